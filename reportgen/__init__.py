@@ -1,0 +1,29 @@
+"""One YAML spec in, an auditable research site on protein complexes out.
+
+Names are imported on first use, so that the command line starts before numpy does.
+"""
+
+from importlib import import_module
+
+__version__ = "1.0.0"
+
+_HOMES = {
+    "InputError": "errors",
+    "build": "pipeline",
+    "render": "pipeline",
+    "verify": "verification",
+    "read_network": "network.readers",
+    "read_complexes": "network.readers",
+    "read_domains": "network.readers",
+    "read_names": "network.readers",
+    "read_structure": "structure.readers",
+}
+__all__ = [*_HOMES, "models"]
+
+
+def __getattr__(name: str) -> object:
+    if name == "models":
+        return import_module("reportgen.models")
+    if name in _HOMES:
+        return getattr(import_module(f"reportgen.{_HOMES[name]}"), name)
+    raise AttributeError(f"module 'reportgen' has no attribute {name!r}")

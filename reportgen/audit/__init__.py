@@ -1,0 +1,1 @@
+"""What a reviewer needs: equations paired with the lines that compute them, and worked examples."""

@@ -1,0 +1,41 @@
+"""One module per `kind`, from inputs to a `Result`.
+
+A kind's module has `Settings` (a subclass of `spec.schema.Settings`) and `prepare(settings, context) -> Job`.
+Its page is `templates/kinds/KIND.html`.
+"""
+
+from collections.abc import Callable
+from importlib import import_module
+from types import ModuleType
+from typing import NamedTuple
+
+from reportgen.cache import Cache
+from reportgen.results import Input, Result
+from reportgen.workers import Workers
+
+KINDS = (
+    "complex-classification",
+    "complex-ranking",
+    "interface-classification",
+    "interface-screen",
+    "table-classification",
+)
+
+
+class Context(NamedTuple):
+    """How to run. Nothing in it may change a result."""
+
+    workers: Workers
+    cache: Cache
+
+
+class Job(NamedTuple):
+    """An experiment whose inputs are read and checked. `check` stops here; `build` goes on to `run`."""
+
+    inputs: list[Input]
+    work: str  # the work ahead, in a sentence
+    run: Callable[[], Result]
+
+
+def module_of(kind: str) -> ModuleType:
+    return import_module(f"{__name__}.{kind.replace('-', '_')}")

@@ -1,0 +1,1 @@
+"""Weighted interaction networks and their small complexes."""

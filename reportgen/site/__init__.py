@@ -1,0 +1,1 @@
+"""Stored results to pages and figures. Nothing here computes science."""

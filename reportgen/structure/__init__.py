@@ -1,0 +1,1 @@
+"""3D structures and their interfaces."""

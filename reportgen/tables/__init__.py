@@ -1,0 +1,1 @@
+"""Delimited text in (`reader`) and out (`table`)."""

@@ -1,0 +1,49 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+    os.environ.setdefault(variable, "1")
+
+import pytest  # noqa: E402
+from hypothesis import settings  # noqa: E402
+
+ROOT = Path(__file__).resolve().parent.parent
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    os.environ["REPORTGEN_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of other people's files, which is not part of the project."""
+    folder = ROOT.parent / "shared"
+    if not (folder / "data").is_dir():
+        pytest.skip("needs the third-party data in ../shared, which the project may not redistribute")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Run the command as a user would: cli("rank", path, cwd=…) gives returncode, stdout and stderr."""
+
+    def run(*words, env=None, **options):
+        command = [sys.executable, "-m", "reportgen", *map(str, words)]
+        environment = {**os.environ, **(env or {})}
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", env=environment, **options)
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    return run
+
+
+def pytest_sessionfinish(session):
+    """CI has every oracle and every shared file, so there a skip is a failure."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("REPORTGEN_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
