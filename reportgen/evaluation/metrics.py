@@ -1,0 +1,123 @@
+"""How good a set of predictions is, and how sure one can be of a difference between two methods."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+class Scores(NamedTuple):
+    accuracy: float
+    precision: float
+    recall: float
+    f_measure: float
+    balanced_accuracy: float
+
+
+def scores(truth: ArrayLike, predicted: ArrayLike, positive: Any = 1) -> Scores:
+    """Precision, recall and F-measure are those of the class `positive`; with None, means over the classes.
+
+    A ratio with nothing to count is 0. Balanced accuracy is the mean recall of the classes that `truth` has.
+    """
+    truth, predicted = np.asarray(truth), np.asarray(predicted)
+    classes = np.union1d(truth, predicted)
+    is_class, is_called = truth == classes[:, None], predicted == classes[:, None]
+    hits, members, calls = (is_class & is_called).sum(axis=1), is_class.sum(axis=1), is_called.sum(axis=1)
+    # eq: precision = frac{TP}{TP + FP}
+    precision = hits / np.maximum(calls, 1)
+    # eq: recall = frac{TP}{TP + FN}
+    recall = hits / np.maximum(members, 1)
+    # eq: F = frac{2 TP}{2 TP + FP + FN}
+    f_measure = 2 * hits / (calls + members)
+    # eq: "balanced accuracy" = frac{1}{k} ∑_c recall_c
+    balanced = recall[members > 0].mean()
+    weight = np.full(len(classes), 1 / len(classes)) if positive is None else classes == positive
+    overall = (hits.sum() / len(truth), precision @ weight, recall @ weight, f_measure @ weight, balanced)
+    return Scores(*map(float, overall))
+
+
+class Curve(NamedTuple):
+    """Precision and recall of calling positive every score of at least `threshold`, highest threshold first."""
+
+    threshold: np.ndarray
+    precision: np.ndarray
+    recall: np.ndarray
+    average_precision: float
+
+
+def precision_recall_curve(truth: ArrayLike, score: ArrayLike) -> Curve:
+    """`truth` is positive where above zero. Tied scores are called together, so row order does not matter."""
+    negated, level = np.unique(-np.asarray(score, dtype=float), return_inverse=True)
+    hits = np.bincount(level, np.asarray(truth) > 0).cumsum()
+    precision, recall = hits / np.bincount(level).cumsum(), hits / max(hits[-1], 1)
+    # eq: AP = ∑_t (recall_t − recall_{t−1}) precision_t
+    average = np.diff(recall, prepend=0) @ precision
+    return Curve(-negated, precision, recall, float(average))
+
+
+class Spread(NamedTuple):
+    mean: float
+    sd: float
+
+
+def spread(values: ArrayLike) -> Spread:
+    """The mean and the sample standard deviation; that of a single value is 0."""
+    values = np.asarray(values, dtype=float)
+    return Spread(float(values.mean()), float(values.std(ddof=1)) if values.size > 1 else 0.0)
+
+
+class Difference(NamedTuple):
+    """First minus second: the mean, its 95% interval, and the folds on which the first was ahead or behind."""
+
+    mean: float
+    low: float
+    high: float
+    wins: int
+    losses: int
+
+
+def paired_difference(first: ArrayLike, second: ArrayLike, folds: int) -> Difference:
+    """Compare two methods' scores on the same J test folds, from repeats of a `folds`-fold split.
+
+    The folds share training rows, so their differences are not independent and the usual interval is too
+    narrow. Nadeau and Bengio (2003) add the ratio of test rows to training rows to the factor 1/J.
+    """
+    differences = (np.asarray(first, dtype=float) - np.asarray(second, dtype=float)).ravel().round(12)
+    (mean, sd), count = spread(differences), len(differences)
+    # eq: h = t_{0.975, J−1} s sqrt{frac{1}{J} + frac{1}{k − 1}}
+    half = _student_975(count - 1) * sd * math.sqrt(1 / count + 1 / (folds - 1))
+    return Difference(
+        mean, mean - half, mean + half, int((differences > 0).sum()), int((differences < 0).sum())
+    )
+
+
+def _student_975(freedom: int) -> float:
+    """The 97.5% point of Student's t. With t = √ν tan θ, the density of θ is proportional to cos θ to the ν − 1."""
+    angle = np.linspace(0, math.pi / 2, 20001)
+    density = np.cos(angle) ** (freedom - 1)
+    area = density.cumsum() - (density + density[0]) / 2
+    return math.sqrt(freedom) * math.tan(np.interp(0.95 * area[-1], area, angle))
+
+
+class Reliability(NamedTuple):
+    """Per occupied bin its rows, their mean probability and their share of positives; then two summaries."""
+
+    rows: np.ndarray
+    predicted: np.ndarray
+    observed: np.ndarray
+    calibration_error: float
+    brier: float
+
+
+def reliability(truth: ArrayLike, probability: ArrayLike, bins: int = 10) -> Reliability:
+    """Do events given probability p happen a share p of the time? Bins are of equal width."""
+    event, probability = np.asarray(truth) > 0, np.asarray(probability, dtype=float)
+    place = np.unique(np.minimum((probability * bins).round(9).astype(int), bins - 1), return_inverse=True)[1]
+    rows = np.bincount(place)
+    predicted, observed = np.bincount(place, probability) / rows, np.bincount(place, event) / rows
+    # eq: ECE = ∑_b frac{n_b}{n} |observed_b − predicted_b|
+    error = rows @ np.abs(observed - predicted) / len(event)
+    # eq: Brier = frac{1}{n} ∑_i (p_i − y_i)^2
+    brier = np.mean((probability - event) ** 2)
+    return Reliability(rows, predicted, observed, float(error), float(brier))
