@@ -1,0 +1,32 @@
+"""Two-class models on plain arrays. Names are imported on first use, so each costs only its own start-up."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from reportgen.models.calibration import Platt as Platt
+    from reportgen.models.lda import FisherLDA as FisherLDA
+    from reportgen.models.lda import SparseLDA as SparseLDA
+    from reportgen.models.machine import fit_all as fit_all
+    from reportgen.models.rvm import RVM as RVM
+    from reportgen.models.scaling import Scaler as Scaler
+    from reportgen.models.svm import SVM as SVM
+    from reportgen.models.svm import decisions_over_c as decisions_over_c
+
+_HOMES = {
+    "SVM": "svm",
+    "RVM": "rvm",
+    "SparseLDA": "lda",
+    "FisherLDA": "lda",
+    "Platt": "calibration",
+    "Scaler": "scaling",
+    "fit_all": "machine",
+    "decisions_over_c": "svm",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name in _HOMES:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
