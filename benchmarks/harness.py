@@ -38,7 +38,9 @@ class Case:
     peer_name: str = ""
     peer: Callable[[], Any] | None = None
     target: float | None = None  # the least ratio of the peer's time to ours
-    agree: Callable[[Any, Any], tuple[bool, str]] | None = None  # (our answer, the peer's) to verdict, evidence
+    agree: Callable[[Any, Any], tuple[bool, str]] | None = (
+        None  # (our answer, the peer's) to verdict, evidence
+    )
 
 
 @dataclass

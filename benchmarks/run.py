@@ -16,7 +16,19 @@ for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "
 
 from harness import Case, measure  # noqa: E402
 
-COLUMNS = ("job", "input", "through", "ours, s", "MiB", "peer", "peer, s", "MiB", "ratio", "target", "answers")
+COLUMNS = (
+    "job",
+    "input",
+    "through",
+    "ours, s",
+    "MiB",
+    "peer",
+    "peer, s",
+    "MiB",
+    "ratio",
+    "target",
+    "answers",
+)
 
 
 def row(case: Case) -> tuple[list[str], bool]:
@@ -25,7 +37,9 @@ def row(case: Case) -> tuple[list[str], bool]:
     cells = [case.job, case.size, case.interface, f"{ours.seconds:.3g}", f"{ours.mib:.0f}"]
     if peer:
         ratio = peer.seconds / ours.seconds
-        target = "" if case.target is None else f"{case.target:.3g}{'' if ratio >= case.target else ' **missed**'}"
+        target = (
+            "" if case.target is None else f"{case.target:.3g}{'' if ratio >= case.target else ' **missed**'}"
+        )
         cells += [case.peer_name, f"{peer.seconds:.3g}", f"{peer.mib:.0f}", f"{ratio:.3g}", target]
     else:
         cells += [""] * 5

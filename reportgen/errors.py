@@ -15,7 +15,9 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         place = ", ".join(filter(None, [self.path and str(self.path), self.line and f"line {self.line}"]))
-        text = " ".join(part if part[-1] in ".?" else f"{part}." for part in (self.cause, self.remedy) if part)
+        text = " ".join(
+            part if part[-1] in ".?" else f"{part}." for part in (self.cause, self.remedy) if part
+        )
         return f"{place}: {text}" if place else text
 
 
@@ -25,4 +27,6 @@ def suggest(word: str, valid: Iterable[str]) -> str:
 
     by_case = {choice.casefold(): choice for choice in valid}
     nearest = get_close_matches(word.casefold(), by_case, n=1, cutoff=0.5)
-    return f"Did you mean '{by_case[nearest[0]]}'?" if nearest else f"Use one of: {', '.join(by_case.values())}"
+    return (
+        f"Did you mean '{by_case[nearest[0]]}'?" if nearest else f"Use one of: {', '.join(by_case.values())}"
+    )

@@ -20,5 +20,7 @@ def counted(items: Iterable[T], total: int, label: str) -> Iterator[T]:
         now = time.monotonic()
         if now - shown > interval and done < total:
             shown = now
-            note(f"  {label}: {done:,} of {total:,}, about {(now - start) * (total - done) / done:.0f} s left")
+            note(
+                f"  {label}: {done:,} of {total:,}, about {(now - start) * (total - done) / done:.0f} s left"
+            )
         yield item

@@ -26,7 +26,9 @@ class Workers(ExitStack):
     A context manager. Processes start with the first job that has more than one task.
     """
 
-    def __init__(self, jobs: int = 1, scheduler: str | None = None, executor: "Executor | None" = None) -> None:
+    def __init__(
+        self, jobs: int = 1, scheduler: str | None = None, executor: "Executor | None" = None
+    ) -> None:
         super().__init__()
         self.jobs, self.scheduler, self.executor = jobs, scheduler, executor
 

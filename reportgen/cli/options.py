@@ -17,12 +17,18 @@ def positive(text: str) -> int:
 
 
 def add_workers(parser: ArgumentParser) -> None:
-    parser.add_argument("--jobs", type=positive, metavar="N", help="local processes (default: all cores)")
+    parser.add_argument(
+        "--jobs",
+        type=positive,
+        default=available_cores(),
+        metavar="N",
+        help="local processes (default: all cores)",
+    )
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on the Dask cluster at this address")
 
 
 def workers(args: Namespace) -> Workers:
-    return Workers(args.jobs or available_cores(), args.scheduler)
+    return Workers(args.jobs, args.scheduler)
 
 
 def add_cache(parser: ArgumentParser) -> None:
@@ -33,3 +39,7 @@ def cache(args: Namespace) -> "Cache":
     from reportgen.cache import Cache
 
     return Cache() if args.no_cache else Cache.default()
+
+
+def add_data(parser: ArgumentParser) -> None:
+    parser.add_argument("--data", metavar="DIR", help="the folder that the spec's input paths start from")

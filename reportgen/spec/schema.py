@@ -43,5 +43,4 @@ class Experiment:
 class Spec:
     title: str
     description: str
-    base_url: str
     experiments: tuple[Experiment, ...]

@@ -1,0 +1,86 @@
+"""Numbers and tables as a journal sets them."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from reportgen.tables.table import Table
+
+
+def decimals(values: Iterable[Any]) -> int | None:
+    """One number of decimals for a whole column: about three significant digits of its largest value."""
+    numbers = [abs(value) for value in values if type(value) in (int, float)]
+    if all(float(value).is_integer() for value in numbers):
+        return 0
+    largest = max(numbers)
+    return (
+        None if largest < 0.002 else 4 if largest < 0.02 else 3 if largest < 10 else 2 if largest < 100 else 1
+    )
+
+
+def number(value: Any, digits: int | None = None) -> str:
+    """A value for reading: grouped thousands, a true minus sign, and a dash for what is missing."""
+    if value is None or value == "":
+        return "–"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return ", ".join(map(number, value)) or "–"
+    if not isinstance(value, int | float):
+        return str(value)
+    if digits is None:
+        text = f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.3g}"
+    else:
+        text = f"{round(value, digits) + 0.0:,.{digits}f}"
+    return text.replace("e-0", "e-").replace("-", "−")
+
+
+class Column(NamedTuple):
+    key: str
+    heading: str
+    spread: str  # the column shown after ±, if any
+    digits: int | None
+    numeric: bool
+
+
+def layout(
+    table: Table, headings: Mapping[str, str] | None, digits: Mapping[str, int | None]
+) -> list[Column]:
+    """The columns to show. A key `mean±sd` shows two columns of the table as one."""
+    types = dict(zip(table.columns, table.types()))
+    columns = []
+    for name, heading in (headings or {name: name.replace("_", " ") for name in table.columns}).items():
+        key, _, spread = (name, "", "") if name in types else name.partition("±")
+        places = digits[key] if key in digits else decimals(table.column(key))
+        columns.append(Column(key, heading, spread, places, types[key] == "number"))
+    return columns
+
+
+class Axis(NamedTuple):
+    """A linear axis that begins and ends on a round tick."""
+
+    ticks: list[float]
+
+    def percent(self, value: float) -> float:
+        share = (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
+        return round(100 * min(max(share, 0), 1), 2)
+
+
+def axis(values: Sequence[float]) -> Axis:
+    low, high = min(values, default=0), max(values, default=1)
+    span = (high - low) or abs(high) or 1
+    unit = 10.0 ** math.floor(math.log10(span / 4))
+    step = next(unit * factor for factor in (1, 2, 5, 10) if span / (unit * factor) <= 5)
+    first = math.floor(low / step + 1e-9)
+    last = max(math.ceil(high / step - 1e-9), first + 1)
+    return Axis([round(index * step, 12) + 0.0 for index in range(first, last + 1)])
+
+
+def label(row: Mapping[str, Any], columns: str | Sequence[str] | None) -> str:
+    """A row's name from one or more columns; a number among several is given with its column's name."""
+    if isinstance(columns, str):
+        return number(row[columns])
+    named = ((name, row[name]) for name in columns or () if row[name] not in (None, ""))
+    return ", ".join(
+        v if isinstance(v, str) else f"{k.replace('alpha', 'α')} = {number(v)}" for k, v in named
+    )
