@@ -1,0 +1,218 @@
+"""Delimited text as people save it, read a block at a time. Every table that reportgen reads comes through here."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, chain, islice
+from pathlib import Path
+
+from reportgen.errors import InputError
+from reportgen.files import MIB, PathLike, decode_blocks, read_blocks
+from reportgen.tables.reader_shape import Row, commonest, find_header, find_separator, is_comment
+from reportgen.tables.reader_sheet import PADDING, Sheet, simple
+
+MAX_BYTES = 4096 * MIB  # decompressed; STRING's human file with every channel is about a quarter of this
+MAX_LINES = 25_000_000  # that file has 13.7 million
+MAX_LINE_LENGTH = MIB
+MAX_WHOLE_BYTES = 128 * MIB  # for a table that is held whole
+BLOCK = MIB // 4
+HEAD_LINES = 120
+NOT_TEXT = {
+    b"PK\x03\x04": (
+        "is a workbook or a zip archive",
+        "Save the sheet as text (CSV or TSV), or unpack the archive",
+    ),
+    b"\xd0\xcf\x11\xe0": ("is an Excel workbook", "Save the sheet as text (CSV or TSV)"),
+    b"BZh91AY": ("is compressed with bzip2", "Unpack it, or use gzip"),
+    b"\xfd7zXZ": ("is compressed with xz", "Unpack it, or use gzip"),
+    b"\x28\xb5\x2f\xfd": ("is compressed with zstd", "Unpack it, or use gzip"),
+    b"\x1f\x8b": ("is gzipped twice", "Unpack it once"),
+    b"%PDF": ("is a PDF", "Give the table as text"),
+    b"version https://git-lfs": ("is a Git LFS pointer, not the data", "Run `git lfs pull`"),
+}
+
+
+class TextTable:
+    """An open file: its first rows in `head`, and, once, all its rows from `sheets`."""
+
+    def __init__(self, path: PathLike, limit: int = MAX_BYTES) -> None:
+        self.path, self.limit = path, limit
+        blocks = read_blocks(path, limit, BLOCK)
+        first = next(blocks, b"")
+        for magic, (cause, remedy) in NOT_TEXT.items():
+            if first.startswith(magic):
+                raise InputError(cause, remedy, path)
+        chunks = self._whole_lines(decode_blocks(chain([first], blocks)))
+        opening = next(chunks, (1, ""))
+        self._chunks = chain([opening], chunks)
+        if re.match(r'\s*(<\?xml|<!doctype|<html|[\[{]\s*[\[{"])', opening[1], re.IGNORECASE):
+            raise InputError("is a web page, XML or JSON, not a table", "Download it as delimited text", path)
+
+        found = (line[0] for line in re.finditer("^.*$", opening[1], re.MULTILINE))
+        numbered = ((n, line) for n, line in enumerate(found, 1) if line.strip(PADDING + ',;"'))
+        lines = list(islice(numbered, 10 * HEAD_LINES))
+        body = [(n, line) for n, line in lines if not is_comment(line)][:HEAD_LINES]
+        if not body:
+            raise InputError("has no rows", "Check the export or the download", path)
+        self.separator = find_separator([line for _, line in body])
+        self.marks = [","] if self.separator == ";" else []
+        comments = [
+            Row(n, _trimmed(cells), True)
+            for n, line in lines
+            if n < body[0][0]
+            for _, cells in self._split([(n, line.lstrip("# ").replace('"', ""))])
+        ]
+        rows = [Row(n, _trimmed(cells)) for n, cells in self._split(body)]
+        self.head = [row for row in comments + rows if row.cells]
+
+    def _whole_lines(self, texts: Iterable[str]) -> Iterator[tuple[int, str]]:
+        """Pieces of text that end with a line, outside quotes, each with the number of its first line."""
+        line, rest, counted = 1, "", False
+        for text in texts:
+            text = rest + text
+            cut = text.rfind("\n") + 1
+            if len(text) - cut > MAX_LINE_LENGTH:
+                cause = f"has a line longer than the limit of {MAX_LINE_LENGTH:,} characters"
+                raise InputError(cause, "Check that it is a table", self.path, line + text.count("\n"))
+            if '"' in text and text.count('"', 0, cut) % 2 and len(text) < MAX_LINE_LENGTH:
+                cut = 0
+            if cut:
+                yield line, text[:cut]
+            line, rest = line + text.count("\n", 0, cut), text[cut:]
+            if line > MAX_LINES // 50 and not counted and Path(self.path).is_file():
+                # Counting is many times faster than parsing, so a file that is too long is refused early.
+                counted = True
+                for total in accumulate(block.count(b"\n") for block in read_blocks(self.path, self.limit)):
+                    self._check_length(total)
+            self._check_length(line - 1)
+        if rest:
+            yield line, rest if rest.endswith("\n") else rest + "\n"
+
+    def _check_length(self, lines: int) -> None:
+        if lines > MAX_LINES:
+            raise InputError(f"has more than the limit of {MAX_LINES:,} lines", "Filter it first", self.path)
+
+    def _split(self, lines: list[tuple[int, str]]) -> Iterator[tuple[int, list[str]]]:
+        """Cells by the rules of CSV. A line whose quotes break them is split at every separator."""
+        texts = [" ".join(line.split()) if self.separator == " " else line for _, line in lines]
+        at = 0
+        while at < len(texts):
+            cells, taken = texts[at].split(self.separator), 1
+            if '"' in texts[at]:
+                following = (texts[i] + "\n" for i in range(at, min(at + 20, len(texts))))
+                reader = csv.reader(following, delimiter=self.separator, skipinitialspace=True, strict=True)
+                try:
+                    cells, taken = next(reader), reader.line_num
+                except csv.Error:
+                    cells = [re.sub(r'^\s*"([^"]*)"\s*$', r"\1", cell) for cell in cells]
+            yield lines[at][0], cells
+            at += taken
+
+    def columns(self, header: Row | None, start: int) -> list[str]:
+        """The header's names, with an empty one added for the row names that R writes without a heading."""
+        if header is None:
+            return []
+        rows = [row.cells for row in self.head if row.line >= start and not row.comment]
+        if rows and commonest([len(cells) for cells in rows])[0] == len(header.cells) + 1:
+            if len({cells[0] for cells in rows}) == len(rows) and (
+                all(cells[0].isdigit() for cells in rows) or self.separator != ","
+            ):
+                return ["", *header.cells]
+        return header.cells
+
+    def sample(self, header: list[str], start: int) -> Sheet:
+        """The rows of `head` from line `start` on."""
+        return self._ragged(
+            header, ((r.line, r.cells) for r in self.head if r.line >= start and not r.comment)
+        )
+
+    def sheets(self, header: list[str], start: int) -> Iterator[Sheet]:
+        """The rows from line `start` on, without comments, empty rows and repeats of the header."""
+        for line, text in self._chunks:
+            if line < start:
+                skipped = text.split("\n", start - line)
+                line, text = line + len(skipped) - 1, skipped[-1]
+            sheet = self._regular(header, line, text) or self._ragged(header, self._rows(line, text))
+            if len(sheet):
+                yield sheet
+
+    def _rows(self, first: int, text: str) -> Iterator[tuple[int, list[str]]]:
+        return self._split(
+            [(n, line) for n, line in enumerate(text.split("\n"), first) if line and not is_comment(line)]
+        )
+
+    def _regular(self, header: list[str], line: int, text: str) -> Sheet | None:
+        """Most blocks are a plain grid, which one call splits. None if this one is not."""
+        mark = self.separator
+        width = text.count(mark, 0, text.find("\n")) + 1
+        if (
+            '"' in text
+            or "`" in text
+            or ("#" in text and "\n#" in f"\n{text}")
+            or (header and width > len(header))
+        ):
+            return None
+        if mark == " " and ("\t" in text or "  " in text or " \n" in text):
+            return None
+        cells = text.replace("\n", f"{mark}\n{mark}").split(mark)
+        count, stride = text.count("\n"), width + 1
+        if len(cells) != count * stride + 1 or cells[width::stride].count("\n") != count:
+            return None
+        leading = set(cells[: count * stride : stride])
+        if not all(map(str.strip, leading)) or (header and header[0] in leading):
+            return None
+        starts = range(0, count * stride, stride)
+        return Sheet(self.path, header, self.marks, cells, starts, [width] * count, range(line, line + count))
+
+    def _ragged(self, header: list[str], rows: Iterable[tuple[int, list[str]]]) -> Sheet:
+        cells: list[str] = []
+        starts, widths, lines = [], [], []
+        for line, row in rows:
+            while row and not row[-1].strip(PADDING):
+                row = row[:-1]
+            if not row or (header and row[-1].strip() == header[-1] and _trimmed(row) == header):
+                continue
+            if header and len(row) > len(header):
+                cause = f"has {len(row)} cells, and the header {len(header)}"
+                raise InputError(
+                    cause, "Name every column, and quote cells that hold the separator", self.path, line
+                )
+            starts.append(len(cells))
+            widths.append(len(row))
+            lines.append(line)
+            cells += row
+        return Sheet(self.path, header, self.marks, cells, starts, widths, lines)
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    cells = [cell.strip(PADDING) for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def is_index(name: str) -> bool:
+    """Whether a first column of this name holds the row numbers of R or pandas."""
+    return simple(name) in ("", "unnamed0", "index", "1", "x")
+
+
+def read_table(path: PathLike) -> Sheet:
+    """A whole table that has a header. A first column of row numbers is left out."""
+    table = TextTable(path, MAX_WHOLE_BYTES)
+    row = find_header(table.head)[0]
+    if row is None:
+        rows = [row for row in table.head if not row.comment]
+        row = next((row for row in rows if len(row.cells) > 1), rows[0])
+    header, start = table.columns(row, row.line + 1), row.line + 1
+    sheets = list(table.sheets(header, start))
+    if not sheets:
+        raise InputError("has a header but no rows", "Check the export", path)
+    skip = int(simple(header[0]) in ("", "unnamed0") and all(map(str.isdigit, sheets[0].raw(0))))
+    cells: list[str] = []
+    starts, widths, lines = [], [], []
+    for sheet in sheets:
+        starts += [len(cells) + start + skip for start in sheet.starts]
+        widths += [width - skip for width in sheet.widths]
+        lines += sheet.lines
+        cells += sheet.cells
+    return Sheet(path, header[skip:], table.marks, cells, starts, widths, lines)
