@@ -1,0 +1,137 @@
+"""A protein structure as arrays: one per atom property, one per residue property."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from reportgen.errors import InputError
+from reportgen.structure.parameters import AMINO_ACID_OF_TYPE, ATOMS, HEAVY_SLOTS, LETTERS
+
+T = TypeVar("T")
+RESIDUE_FIELDS = np.dtype([("name", "S8"), ("number", "S12"), ("insertion", "S4")])
+
+
+def text(raw: bytes) -> str:
+    """A field of a structure file as text."""
+    return raw.strip().decode("utf-8", "replace")
+
+
+def spans(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """The ranges `start, …, start + length − 1`, end to end."""
+    return np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+
+
+class Structure:
+    """The heavy atoms of the protein chains: one conformer, under standard names, chain after chain.
+
+    Per atom: `xyz` (n × 3, Å), `b_factor`, `kind` (a row of `parameters.ATOMS`) and `residue` (an index).
+    Per residue: `chain` (an index into `chains`) and `labels`, the file's own name, number and insertion code.
+    `counts` says what the file held and what was left out. `predicted` is false if it names an experiment.
+    """
+
+    def __init__(
+        self,
+        xyz: np.ndarray,
+        b_factor: np.ndarray,
+        kind: np.ndarray,
+        residue: np.ndarray,
+        chain: np.ndarray,
+        labels: np.ndarray,
+        chains: Sequence[str],
+        counts: dict[str, int],
+        predicted: bool,
+    ) -> None:
+        self.xyz, self.b_factor, self.kind, self.residue = xyz, b_factor, kind, residue
+        self.chain, self.labels, self.chains = chain, labels, tuple(chains)
+        self.counts, self.predicted = counts, predicted
+        self._derived: dict[object, Any] = {}
+
+    def __len__(self) -> int:
+        return len(self.xyz)
+
+    def __repr__(self) -> str:
+        return f"<Structure: chains {', '.join(self.chains)}; {len(self.chain)} residues; {len(self)} atoms>"
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        """Where each residue's atoms start, and where the last one's end."""
+        return np.searchsorted(self.residue, np.arange(len(self.chain) + 1))
+
+    @cached_property
+    def chain_starts(self) -> np.ndarray:
+        """Where each chain's residues start, and where the last one's end."""
+        return np.searchsorted(self.chain, np.arange(len(self.chains) + 1))
+
+    @cached_property
+    def chain_atoms(self) -> list[slice]:
+        bounds = self.starts[self.chain_starts].tolist()
+        return list(map(slice, bounds, bounds[1:]))
+
+    @cached_property
+    def residue_type(self) -> np.ndarray:
+        """Indices into `parameters.RESIDUE_TYPES`, which tell the protonation states of histidine apart."""
+        return self.kind[self.starts[:-1]] // HEAVY_SLOTS
+
+    @cached_property
+    def amino_acid(self) -> np.ndarray:
+        """Indices into `parameters.AMINO_ACIDS`."""
+        return AMINO_ACID_OF_TYPE[self.residue_type]
+
+    @cached_property
+    def sequences(self) -> list[str]:
+        """One-letter codes of the residues that have coordinates, per chain."""
+        letters = np.frombuffer(LETTERS.encode(), np.uint8)[self.amino_acid].tobytes().decode()
+        return [letters[start:end] for start, end in zip(self.chain_starts, self.chain_starts[1:])]
+
+    @property
+    def atom_name(self) -> np.ndarray:
+        return ATOMS.name[self.kind]
+
+    @property
+    def element(self) -> np.ndarray:
+        return ATOMS.element[self.kind]
+
+    @cached_property
+    def residue_name(self) -> list[str]:
+        return [text(name) for name in self.labels["name"].tolist()]
+
+    @cached_property
+    def number(self) -> list[int | str]:
+        """The author's residue numbers; text where the file's are not decimal."""
+        words = map(text, self.labels["number"].tolist())
+        return [int(word) if word.removeprefix("-").isdecimal() else word for word in words]
+
+    @cached_property
+    def insertion(self) -> list[str]:
+        return [text(code) for code in self.labels["insertion"].tolist()]
+
+    def derived(self, function: Callable[["Structure"], T]) -> T:
+        """`function(self)`, computed once however many interfaces these chains are part of."""
+        if function not in self._derived:
+            self._derived[function] = function(self)
+        return self._derived[function]
+
+    def select(self, names: Sequence[str]) -> "Structure":
+        """These chains, in this order."""
+        for name in names:
+            if name not in self.chains:
+                shown = ", ".join(self.chains[:30]) + (", …" if len(self.chains) > 30 else "")
+                raise InputError(f"has no protein chain '{name}'", f"Its protein chains are {shown}")
+        picked = np.array([self.chains.index(name) for name in names])
+        lengths = np.diff(self.chain_starts)[picked]
+        residues = spans(self.chain_starts[picked], lengths)
+        sizes = self.starts[residues + 1] - self.starts[residues]
+        atoms = spans(self.starts[residues], sizes)
+        return Structure(
+            self.xyz.take(atoms, axis=0),
+            self.b_factor[atoms],
+            self.kind[atoms],
+            np.repeat(np.arange(len(residues)), sizes),
+            np.repeat(np.arange(len(picked)), lengths),
+            self.labels[residues],
+            names,
+            self.counts,
+            self.predicted,
+        )

@@ -1,0 +1,125 @@
+"""From files to rows of values: the one cached, parallel path behind every command that reads structures."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from reportgen.cache import Cache
+from reportgen.errors import InputError
+from reportgen.files import PathLike, read_bytes
+from reportgen.structure.atoms import Structure
+from reportgen.structure.interface import TOUCHING, Interface
+from reportgen.structure.readers import MAX_BYTES, parse_structure
+from reportgen.workers import Workers
+
+OK, NO_INTERFACE, NO_CALL, ERROR = "ok", "no interface", "no call", "error"
+Measure = Callable[[Interface], dict[str, Any]]
+
+
+class Task(NamedTuple):
+    path: PathLike
+    chains: str | None = None  # as "A,B:C"; None for each pair of chains that touch
+    assembly: int | None = None
+
+
+class Outcome(NamedTuple):
+    """What became of one file. `values` has an entry per interface, and is empty unless the status is `OK`."""
+
+    values: list[dict[str, Any]]
+    status: str
+    cause: str
+    remedy: str
+    counts: dict[str, int]
+    sha256: str  # of the decompressed file
+
+    @property
+    def reason(self) -> str:
+        """The status with its cause."""
+        return f"{self.status}: {self.cause}" if self.cause else self.status
+
+    def require(self, path: PathLike) -> list[dict[str, Any]]:
+        if self.status != OK:
+            raise InputError(self.cause, self.remedy, path)
+        return self.values
+
+
+def sides_of(chains: str) -> list[list[str]]:
+    """The two lists of chain names in `A,B:C`."""
+    sides = [[name.strip() for name in side.split(",")] for side in chains.split(":")]
+    names = [name for side in sides for name in side]
+    if len(sides) != 2 or not all(names):
+        raise InputError(f"'{chains}' does not name two groups of chains", "Write them as A:B or A,B:C")
+    if len(set(names)) < len(names):
+        raise InputError(f"'{chains}' names a chain twice", "Name each chain once")
+    return sides
+
+
+def measure_files(
+    tasks: Sequence[Task], measure: Measure, workers: Workers, cache: Cache
+) -> Iterator[Outcome]:
+    """An outcome per task, in order. `measure` is a module-level function of this package that returns JSON."""
+    return workers.map(partial(_measure_file, measure=measure, cache=cache), tasks, "structures")
+
+
+def _measure_file(task: Task, measure: Measure, cache: Cache) -> Outcome:
+    try:
+        content = read_bytes(task.path, MAX_BYTES)
+        digest = hashlib.sha256(content).hexdigest()
+        options = repr((measure.__module__, measure.__qualname__, task.chains, task.assembly))
+        return Outcome(*cache.get(digest.encode(), options, lambda: _measure(content, digest, task, measure)))
+    except InputError as error:
+        cause = f"line {error.line}: {error.cause}" if error.line else error.cause
+        return Outcome([], ERROR, cause, error.remedy, {}, "")
+    except MemoryError:
+        return Outcome([], ERROR, "out of memory", "Choose fewer chains, or lower --jobs", {}, "")
+
+
+def _measure(content: bytes, digest: str, task: Task, measure: Measure) -> Outcome:
+    structure = parse_structure(content, task.assembly)
+    outcome = partial(Outcome, counts=structure.counts, sha256=digest)
+    traces = _traces(structure)
+    if task.chains:
+        sides = sides_of(task.chains)
+        candidates: Iterator[Interface] = iter([Interface(*map(structure.select, sides))])
+        needed = [name for side in sides for name in side if name in traces]
+    else:
+        candidates = _near_pairs(structure, traces)
+        needed = traces if len(structure.chains) - len(traces) < 2 else []
+        if traces:
+            structure.counts["chains of CA atoms only left out"] = len(traces)
+    if needed:
+        cause = f"only Cα (CA) atoms in chain {', '.join(needed[:10])}"
+        return outcome([], NO_CALL, cause, "Energies and areas need a model with all heavy atoms")
+    values = [{"chains": pair.chains, **measure(pair)} for pair in candidates if pair.contact_count]
+    if values:
+        return outcome(values, OK, "", "")
+    if len(structure.chains) == 1:
+        return outcome(
+            [], NO_INTERFACE, "only one protein chain", "If its partner is a copy, ask for assembly 1"
+        )
+    which = f"chains {task.chains}" if task.chains else "the chains"
+    return outcome(
+        [], NO_INTERFACE, f"{which} do not touch", f"Sides touch when atoms are within {TOUCHING:g} Å"
+    )
+
+
+def _traces(structure: Structure) -> list[str]:
+    """The chains with fewer than two atoms per residue."""
+    sizes = zip(structure.chains, structure.chain_atoms, np.diff(structure.chain_starts))
+    return [name for name, atoms, residues in sizes if atoms.stop - atoms.start < 2 * residues]
+
+
+def _near_pairs(structure: Structure, without: list[str]) -> Iterator[Interface]:
+    """The pairs of chains whose bounding boxes come close enough to touch, in the file's order."""
+    starts = [atoms.start for atoms in structure.chain_atoms]
+    low = np.minimum.reduceat(structure.xyz, starts) - (TOUCHING + 0.01)
+    high = np.maximum.reduceat(structure.xyz, starts)
+    usable = ~np.isin(structure.chains, without)
+    side = lru_cache(16)(lambda chain: structure.select([structure.chains[chain]]))
+    for first in np.flatnonzero(usable).tolist():
+        near = np.flatnonzero(usable & (low <= high[first]).all(axis=1) & (high >= low[first]).all(axis=1))
+        for second in near[near > first].tolist():
+            yield Interface(side(first), side(second))

@@ -1,0 +1,97 @@
+"""Two groups of chains, and everything that is measured between them. Each value is computed on first use."""
+
+from functools import cached_property
+
+import numpy as np
+
+from reportgen.errors import InputError
+from reportgen.structure import energy, features, surface
+from reportgen.structure.atoms import Structure
+from reportgen.structure.hydrogens import Sites, build_sites
+from reportgen.structure.neighbours import Pairs, pairs_within
+
+TOUCHING = 5.0  # Å between heavy atoms
+MAX_RESIDUE_PAIRS = 50_000_000  # the proteins of a human ribosome's two subunits make 35 million
+SAME_PROTEIN = 0.7  # the share of 5-mers; unrelated chains share almost none
+
+
+class Interface:
+    """A receptor and a ligand. Matrices have a row per receptor residue; pairs of arrays are in that order."""
+
+    def __init__(self, receptor: Structure, ligand: Structure) -> None:
+        if len(receptor.chain) * len(ligand.chain) > MAX_RESIDUE_PAIRS:
+            cause = f"the two sides have more than the limit of {MAX_RESIDUE_PAIRS:,} pairs of residues"
+            raise InputError(cause, "Choose fewer chains")
+        self.receptor, self.ligand = self.sides = receptor, ligand
+
+    @property
+    def chains(self) -> str:
+        return ":".join(",".join(side.chains) for side in self.sides)
+
+    @cached_property
+    def contacts(self) -> Pairs:
+        """Pairs of heavy atoms within 7 Å."""
+        return pairs_within(self.receptor.xyz, self.ligand.xyz, energy.NO_CONTACT)
+
+    @cached_property
+    def contact_count(self) -> int:
+        """Pairs of heavy atoms within 5 Å. The sides touch when there is one."""
+        return int(np.count_nonzero(self.contacts.distance <= TOUCHING + 1e-9))
+
+    @property
+    def sites(self) -> tuple[Sites, Sites]:
+        return self.receptor.derived(build_sites), self.ligand.derived(build_sites)
+
+    @cached_property
+    def electrostatic(self) -> np.ndarray:
+        return energy.electrostatic(*self.sites)
+
+    @cached_property
+    def desolvation(self) -> np.ndarray:
+        return energy.desolvation(*self.sites)
+
+    @cached_property
+    def features(self) -> np.ndarray:
+        """The 282, named by `features.NAMES`."""
+        return features.energy_features(self.electrostatic, self.desolvation)
+
+    @property
+    def neighbours(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """Within each side, the atom pairs that a water cannot pass between, in both directions."""
+        return [side.derived(surface.own_cover)[1:] for side in self.sides]
+
+    @cached_property
+    def accessible(self) -> list[np.ndarray]:
+        """Each atom's accessible area in Å², with the other side taken away."""
+        return list(map(surface.accessible, self.sides))
+
+    @cached_property
+    def buried(self) -> list[np.ndarray]:
+        """The area in Å² that each atom loses on binding."""
+        return list(map(surface.buried, self.sides, self.sides[::-1]))
+
+    @cached_property
+    def homomer(self) -> bool:
+        """Whether the same protein is on both sides."""
+        return any(same_protein(a, b) for a in self.receptor.sequences for b in self.ligand.sequences)
+
+    def oriented(self) -> "Interface":
+        """The same interface in the orientation used for classification."""
+        sizes = len(self.receptor.chain), len(self.ligand.chain)
+        if not features.should_swap(*sizes, lambda: self.features):
+            return self
+        turned, known = Interface(self.ligand, self.receptor), vars(self)
+        vars(turned).update(
+            {name: known[name].T for name in ("electrostatic", "desolvation") if name in known}
+        )
+        if "contacts" in known:
+            i, j, distance = self.contacts
+            order = np.argsort(j, kind="stable")
+            turned.contacts = Pairs(j[order], i[order], distance[order])
+        return turned
+
+
+def same_protein(first: str, second: str) -> bool:
+    """Whether two sequences are copies of one protein, allowing for residues that either lacks."""
+    a, b = ({sequence[k : k + 5] for k in range(len(sequence) - 4)} for sequence in (first, second))
+    return first == second or len(a & b) > SAME_PROTEIN * max(min(len(a), len(b)), max(len(a), len(b)) / 2)

@@ -1,0 +1,173 @@
+"""The PDB format: fixed columns, read for all atoms at once."""
+
+import re
+from functools import partial
+
+import numpy as np
+
+from reportgen.errors import InputError
+from reportgen.structure import records
+from reportgen.structure.atoms import RESIDUE_FIELDS
+from reportgen.structure.records import Copies, Parsed, Records, characters, windows
+
+WIDTH = 80
+_LINE = np.dtype(
+    {  # type and offset; some overlap
+        "name": ("S4", 12),
+        "alternate": ("u1", 16),
+        "residue_start": ("<u8", 17),
+        "residue_end": ("<u4", 23),
+        "xyz": ("S24", 30),
+        "occupancy": ("S6", 54),
+        "b_factor": ("<u8", 58),
+        "rest": ("S8", 72),
+    }
+)
+_ATOM, _HETATM, _ANISOU, _MODEL, _ENDMDL, _END, _TER, _HEADER, _SEQRES, _EXPDTA, _MODRES = np.array(
+    [b"ATOM", b"HETA", b"ANIS", b"MODE", b"ENDM", b"END ", b"TER ", b"HEAD", b"SEQR", b"EXPD", b"MODR"]
+).view("<u4")
+_SPACE = np.uint8(32)
+
+
+def parse(content: bytes) -> Parsed:
+    size = len(content)
+    content += b"\n" + b" " * WIDTH
+    ends = np.flatnonzero(np.frombuffer(content, np.uint8) == 10)
+    starts = np.concatenate([[0], ends[:-1] + 1])
+    tags = np.maximum(characters(windows(content, starts, 4)), _SPACE).view("<u4").ravel()
+    lines = np.flatnonzero((tags == _ATOM) | (tags == _HETATM))
+    if not len(lines):
+        raise InputError("has no ATOM records and no _atom_site table", "Give a PDB or mmCIF file")
+    records.check_atom_count(len(lines))
+    first, lengths = starts[lines], (ends - starts)[lines]
+    _check_complete(tags, lines, lengths, unfinished=first[-1] + lengths[-1] == size)
+    table = characters(windows(content, first, WIDTH))
+    if lengths.min() < 76:
+        past_end = (
+            np.arange(54, WIDTH, dtype=np.uint8) >= np.minimum(lengths, WIDTH).astype(np.uint8)[:, None]
+        )
+        np.copyto(table[:, 54:], _SPACE, where=past_end)
+
+    def tagged(tag: np.uint32) -> list[bytes]:
+        return [content[starts[line] : ends[line]] for line in np.flatnonzero(tags == tag)]
+
+    return Parsed(
+        _records(table, lines, tags),
+        b" ".join(line[10:70].strip() for line in tagged(_EXPDTA)),
+        lambda: {line[12:15].strip(): line[24:27].strip() for line in tagged(_MODRES)},
+        partial(_assembly, content),
+    )
+
+
+def _check_complete(tags: np.ndarray, lines: np.ndarray, lengths: np.ndarray, unfinished: bool) -> None:
+    """Refuse a record that stops early, and a file with a header that stops among its atoms."""
+    if lengths.min() < 54:
+        line = int(lines[np.argmax(lengths < 54)]) + 1
+        cause = "an atom record is truncated before the end of its coordinates, in column 54"
+        raise InputError(cause, records.TRUNCATED, line=line)
+    after = tags[lines[-1] + 1 :]
+    if ((after == _END) | (after == _TER) | (after == _ENDMDL)).any() or (tags == _END).any():
+        return
+    cut_line = unfinished and len(lines) > 1 and lengths[-1] < min(lengths[:-1].min(), 78)
+    stops = len(after) <= 1 + (after == _ANISOU).sum()
+    if cut_line or (stops and ((tags == _HEADER) | (tags == _SEQRES) | (tags == _MODEL)).any()):
+        remedy = f"{records.TRUNCATED}; if it is complete, add an END line"
+        raise InputError("is truncated: it stops among its atoms", remedy, line=int(lines[-1]) + 1)
+
+
+def _records(table: np.ndarray, lines: np.ndarray, tags: np.ndarray) -> Records:
+    fields = table.view(_LINE).ravel()
+    xyz = _decimals(fields["xyz"].copy().view("<u8"), 3).reshape(-1, 3)
+    records.check_coordinates(xyz, lambda atom: int(lines[atom]) + 1)
+    # The B-factor has six columns; the two before it are blanked to make a word of eight.
+    b_factor = _decimals(fields["b_factor"] & ~np.uint64(0xFFFF) | np.uint64(0x2020), 2)
+
+    new_model = np.flatnonzero((tags == _MODEL) | (tags == _END) | (tags == _ENDMDL))
+    new_piece = np.flatnonzero(tags == _TER)
+    section = np.zeros(len(lines) + 1, np.int8)
+    section[np.searchsorted(lines, new_model)] = 1
+    runs = records.run_starts(fields["residue_start"], fields["residue_end"], np.cumsum(section[:-1]))
+    heads, head_lines = table.take(runs, axis=0), lines[runs]
+
+    def column(start: int, end: int) -> np.ndarray:
+        return heads[:, start:end].copy().view(f"S{end - start}").ravel()
+
+    # Column 21 ends a four-letter residue name, unless names that have no such form show that it starts the chain.
+    long_names = column(17, 21)[heads[:, 20] != 32]
+    split = (
+        20 if {name[:3] for name in long_names.tolist()} & {b"ALA", b"GLY", b"LEU", b"SER", b"VAL"} else 21
+    )
+    labels = np.empty(len(runs), RESIDUE_FIELDS)
+    labels["name"], labels["number"], labels["insertion"] = column(17, split), column(22, 26), column(26, 27)
+    # Without a chain name, the segment stands in. Old files have the entry and a line number in its place.
+    unnamed = heads[:, 21] == 32
+    has_segment = unnamed & ((heads[:, 79] < 48) | (heads[:, 79] > 57))
+    chain = np.where(has_segment, column(72, 76), column(split, 22))
+    alternate = fields["alternate"]
+    return Records(
+        name=fields["name"].copy(),
+        alternate=alternate * (alternate != 32),
+        occupancy=fields["occupancy"],
+        b_factor=b_factor,
+        xyz=xyz,
+        size=np.diff(runs, append=len(lines)),
+        labels=labels,
+        chain=chain,
+        unit=chain,
+        hetero=tags[head_lines] == _HETATM,
+        model=np.searchsorted(new_model, head_lines),
+        piece=np.searchsorted(new_piece, head_lines) * (unnamed & ((heads[:, 72] == 32) | ~has_segment)),
+    )
+
+
+def _decimals(words: np.ndarray, places: int) -> np.ndarray:
+    """Eight-byte fields as numbers.
+
+    Those written as the format prescribes (blanks, an optional minus, digits, a point, `places` digits) are a
+    weighted sum of their digits. A test on all eight bytes of a field is one integer operation.
+    """
+    letters = words.view(np.uint8)
+    digits = letters - np.uint8(48)
+    is_digit = digits < 10
+    digit, minus, blank, point = (
+        test.view("<u8") for test in (is_digit, letters == 45, letters == 32, letters == 46)
+    )
+    at_point, byte = np.uint64(1 << 8 * (7 - places)), np.uint64(8)
+    regular = (point == at_point) & ((digit | minus | blank | point) == np.uint64(0x0101010101010101))
+    regular &= (((digit | minus | point) << byte) & (minus | blank)) == 0
+    digits *= is_digit.view(np.uint8)
+    weights = np.array(
+        [10**power for power in range(6, places - 1, -1)] + [0, 100, 10, 1][3 - places :], np.float32
+    )
+    weights[7 - places] = 0
+    # Seven digits are exact in single precision, and one division rounds as `float()` does.
+    values = (digits.reshape(-1, 8).astype(np.float32) @ weights).astype(float)
+    values /= _DIVISORS[places].take((minus != 0).view(np.uint8))
+    if not regular.all():
+        other = np.flatnonzero(~regular & (digit != 0))
+        values[~regular] = np.nan
+        values[other] = records.numbers(words[other].view("S8"))
+    return values
+
+
+_DIVISORS = {2: np.array([100.0, -100.0]), 3: np.array([1000.0, -1000.0])}
+
+
+def _assembly(content: bytes, number: int) -> list[Copies] | None:
+    """The operators of REMARK 350."""
+    remarks = b"\n".join(line[:62] for line in re.findall(rb"REMARK 350(.*)", content))
+    _, *pieces = re.split(rb"BIOMOLECULE:[ ]*(\d+)", remarks)
+    described = dict(zip(pieces[::2], pieces[1::2])) or ({b"1": remarks} if b"BIOMT" in remarks else {})
+    if not described:
+        return None
+    if b"%d" % number not in described:
+        raise records.no_such_assembly(number, list(described))
+    parts = []
+    for part in described[b"%d" % number].split(b"APPLY THE FOLLOWING TO")[1:]:
+        chains = b",".join(re.findall(rb"CHAINS:(.*)", part)).replace(b",", b" ").split()
+        rows = [re.findall(rb"-?\d*\.\d+", row) for row in re.findall(rb"BIOMT[123](.*)", part)]
+        if not rows or len(rows) % 3 or any(len(row) != 4 for row in rows):
+            raise InputError(f"the BIOMT records of assembly {number} are incomplete", records.TRUNCATED)
+        units = [b"" if chain == b"NULL" else chain for chain in chains]
+        parts.append(Copies(units, np.array(rows).astype(float).reshape(-1, 3, 4)))
+    return parts

@@ -1,0 +1,37 @@
+"""PDB and mmCIF files, gzipped or not, told apart by their content."""
+
+import re
+
+from reportgen.errors import InputError
+from reportgen.files import MIB, PathLike, decode, read_bytes
+from reportgen.structure import pdb
+from reportgen.structure.assemblies import arrange
+from reportgen.structure.atoms import Structure
+from reportgen.structure.protein import protein_of
+
+MAX_BYTES = 256 * MIB  # decompressed; a human ribosome takes 30
+_CIF_START = re.compile(rb"(?:\s|#.*\n)*(?:data_|loop_|_\w+\.)", re.IGNORECASE)
+
+
+def read_structure(path: PathLike, assembly: int | None = None) -> Structure:
+    """The protein chains of a file or, given a number, of that biological assembly."""
+    content = read_bytes(path, MAX_BYTES)
+    try:
+        return parse_structure(content, assembly)
+    except InputError as error:
+        raise InputError(error.cause, error.remedy, path, error.line) from None
+
+
+def parse_structure(content: bytes, assembly: int | None = None) -> Structure:
+    """The same from a file's decompressed bytes."""
+    if b"\r" in content or not content.isascii():
+        content = decode(content).encode("ascii", "replace")
+    if _CIF_START.match(content, 0, 1 << 16):
+        from reportgen.structure import mmcif
+
+        parsed = mmcif.parse(content)
+    else:
+        parsed = pdb.parse(content)
+    records, counts = arrange(parsed, assembly)
+    predicted = not re.search(rb"DIFFRACTION|NMR|MICROSCOPY|CRYSTALLOGRAPHY", parsed.method.upper())
+    return protein_of(records, parsed.parents, counts, predicted)
