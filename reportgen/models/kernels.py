@@ -74,7 +74,7 @@ class LinearFeatures:
         self, dense: np.ndarray, member: np.ndarray, alpha: float, classes: int | None = None
     ) -> None:
         self.dense, self.member, self.alpha = dense, member, alpha
-        self.columns, self.root = dense.shape[1], alpha**0.5
+        self.width, self.root = dense.shape[1], alpha**0.5
         self.classes = (int(member.max()) + 1 if alpha else 0) if classes is None else classes
         self._places: dict[int, np.ndarray] = {}
 
@@ -101,9 +101,9 @@ class LinearFeatures:
     def scores(self, weights: np.ndarray) -> np.ndarray:
         """Z w, for problems × vectors × weights."""
         # eq: (Z w)_i = ⟨w, x_i⟩ + sqrt{α} w_{g_i}
-        scores = weights[..., : self.columns] @ self.dense
+        scores = weights[..., : self.width] @ self.dense
         if self.alpha:
-            scores += self.of_class(self.root * weights[..., self.columns :])
+            scores += self.of_class(self.root * weights[..., self.width :])
         return scores
 
     def weights(self, coefficients: np.ndarray) -> np.ndarray:
@@ -133,7 +133,7 @@ class LinearFeatures:
         matrix -= self.root * (ratio @ U.swapaxes(1, 2))
 
         def solve(r: np.ndarray) -> np.ndarray:
-            of_columns, of_classes = r[..., : self.columns], r[..., self.columns :]
+            of_columns, of_classes = r[..., : self.width], r[..., self.width :]
             w = np.linalg.solve(
                 matrix, of_columns.swapaxes(1, 2) - ratio @ of_classes.swapaxes(1, 2)
             ).swapaxes(1, 2)
@@ -141,3 +141,59 @@ class LinearFeatures:
             return np.concatenate([w, of_classes / E - w @ ratio], 2)
 
         return solve
+
+    def times(self, vectors: np.ndarray) -> np.ndarray:
+        # eq: K v = Z (Z^T v)
+        return self.scores(self.weights(vectors))
+
+    def squares_times(self, vector: np.ndarray) -> np.ndarray:
+        """Σ B·K² down each column of the kernel, for a vector B that is problems × 1 × rows."""
+        weighted = self.dense * vector
+        # eq: ∑_i B_i K_{i m}^2 = ⟨x_m, X^T B X x_m + 2 α ∑_{g_i = g_m} B_i x_i⟩
+        # eq: + α^2 ∑_{g_i = g_m} B_i
+        inner, outer = weighted @ self.dense.swapaxes(1, 2) @ self.dense, 0.0
+        if self.alpha:
+            inner += self.of_class(2 * self.alpha * self.class_sums(weighted))
+            outer = self.of_class(self.alpha**2 * self.class_sums(vector))
+        return np.einsum("pdn,pdn->pn", inner, self.dense)[:, None] + outer
+
+    def columns(self, rows: np.ndarray) -> np.ndarray:
+        each = np.arange(len(rows))[:, None]
+        columns = self.dense[each, :, rows] @ self.dense
+        if self.alpha:
+            columns += self.alpha * (self.member[each, rows, None] == self.member[:, None])
+        return columns
+
+
+class KernelMatrices:
+    """The whole kernel matrices of a batch of problems. Results are padded with 0 to the longest problem."""
+
+    def __init__(
+        self, matrices: Sequence[np.ndarray], squares: Sequence[np.ndarray] = (), rows: int = 0
+    ) -> None:
+        self.matrices, self.squares = matrices, squares or [K * K for K in matrices]
+        self.rows = rows or max(map(len, matrices))
+
+    def __getitem__(self, problems: np.ndarray) -> "KernelMatrices":
+        return KernelMatrices(
+            [self.matrices[i] for i in problems], [self.squares[i] for i in problems], self.rows
+        )
+
+    def times(self, vectors: np.ndarray) -> np.ndarray:
+        return self._padded([v[:, : len(K)] @ K for v, K in zip(vectors, self.matrices)])
+
+    def squares_times(self, vector: np.ndarray) -> np.ndarray:
+        return self._padded([v[:, : len(K)] @ K for v, K in zip(vector, self.squares)])
+
+    def columns(self, rows: np.ndarray) -> np.ndarray:
+        return self._padded([K.take(chosen, axis=0, mode="clip") for chosen, K in zip(rows, self.matrices)])
+
+    def _padded(self, parts: Sequence[np.ndarray]) -> np.ndarray:
+        padded = np.zeros((len(parts), len(parts[0]), self.rows))
+        for place, part in zip(padded, parts):
+            place[:, : part.shape[1]] = part
+        return padded
+
+
+# What the RVM needs of a kernel: `times`, `squares_times` and `columns`.
+KernelColumns = LinearFeatures | KernelMatrices

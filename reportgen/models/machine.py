@@ -97,6 +97,11 @@ class KernelMachine(Classifier):
             return scale_gamma(X)
         return 1 / X.shape[1] if self.gamma == "auto" else float(self.gamma)
 
+    def uses_features(self, problem: Problem) -> bool:
+        """Whether the kernel is linear, and its features are smaller than its matrix."""
+        rows, columns = problem.X.shape
+        return self.kernel == "linear" and columns < max(rows, 32)
+
     def matrix(self, problem: Problem) -> np.ndarray:
         """The kernel between all training rows, α·Kc included."""
         X = problem.X

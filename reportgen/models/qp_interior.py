@@ -31,8 +31,8 @@ def solve_linear(Z: LinearFeatures, targets: np.ndarray, cost: np.ndarray) -> li
     A problem leaves the batch as soon as it is solved: further steps would only make its equations singular.
     """
     t, C = targets[:, None], cost[:, None]
-    ridge = np.ones(Z.columns + Z.classes)
-    ridge[Z.columns - 1] = 0
+    ridge = np.ones(Z.width + Z.classes)
+    ridge[Z.width - 1] = 0
     w = np.zeros((len(t), 1, len(ridge)))
     state = _start(t, C)
     waiting, solutions = np.arange(len(t)), {}
@@ -88,7 +88,7 @@ def _step(
     # eq: W_i = frac{C_i}{s_i / p_i + ξ_i / q_i}
     give = 1 / (ratio[0] + ratio[1])
     W = C * give
-    solve = Z.ridge_solver(W, ridge[: Z.columns])
+    solve = Z.ridge_solver(W, ridge[: Z.width])
     signed = t * W
     change = np.empty_like(state)
 

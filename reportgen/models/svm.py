@@ -41,8 +41,7 @@ class SVM(KernelMachine):
         as_number("C", self.C)
 
     def solve(self, problems: Sequence[Problem]) -> Iterator["SVM"]:
-        rows, columns = problems[0].X.shape
-        if self.kernel == "linear" and columns < max(rows, 32):
+        if self.uses_features(problems[0]):
             yield from self._solve_linear(problems)
             return
         for problem in problems:

@@ -1,0 +1,63 @@
+"""The relevance vector machine: a kernel classifier that keeps few training rows and gives probabilities."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from reportgen.models.calibration import sigmoid
+from reportgen.models.checks import ClassWeight
+from reportgen.models.kernels import KernelColumns, KernelMatrices, LinearFeatures, stack
+from reportgen.models.machine import KernelMachine, Problem
+from reportgen.models.sparse_bayes import Certificate, maximise_evidence
+
+
+class RVM(KernelMachine):
+    """Sparse Bayesian logistic regression on a bias and the training rows' columns of the kernel k + α·Kc.
+
+    A class weight counts each row of that class so many times in the likelihood.
+    """
+
+    certificate_: Certificate
+    certificate_type = Certificate
+    relevance_: np.ndarray
+    variances_: np.ndarray
+    trace_: np.ndarray
+
+    def __init__(
+        self,
+        kernel: str = "rbf",
+        gamma: float | str = "scale",
+        class_weight: ClassWeight = None,
+        alpha: float = 0.0,
+    ) -> None:
+        super().__init__(kernel, gamma, class_weight, alpha)
+
+    def predict_proba(self, X: ArrayLike, composition: ArrayLike | None = None) -> np.ndarray:
+        """A column per class. The score is the log odds, so label, rank and probability always agree."""
+        scores = self.decision_function(X, composition)
+        # eq: P(t = ±1 | x) = σ(±y(x))
+        return sigmoid(np.column_stack([-scores, scores]))
+
+    def solve(self, problems: Sequence[Problem]) -> Iterator["RVM"]:
+        kernel: KernelColumns
+        if self.uses_features(problems[0]):
+            member = stack([problem.member for problem in problems])
+            kernel = LinearFeatures(stack([problem.X for problem in problems]), member, self.alpha)
+        else:
+            kernel = KernelMatrices([self.matrix(problem) for problem in problems])
+        targets = stack([problem.targets for problem in problems])
+        weights = stack([problem.weights for problem in problems], fill=0)
+        for problem, found in zip(problems, maximise_evidence(kernel, targets, weights)):
+            beta, order = np.zeros(len(problem.X)), np.argsort(found.rows)
+            # eq: y(x) = b + ∑_m μ_m K(x, x_m)
+            beta[found.rows] = found.weights
+            yield self.fitted(
+                problem,
+                beta,
+                found.bias,
+                relevance_=found.rows[order],
+                variances_=found.variances[order],
+                trace_=found.trace,
+                certificate_=found.certificate,
+            )
