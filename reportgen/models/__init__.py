@@ -1,22 +1,26 @@
-"""Two-class models on plain arrays. Names are imported on first use, so each costs only its own start-up."""
+"""Models on plain arrays. Names are imported on first use, so each costs only its own start-up."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from reportgen.models.calibration import Platt as Platt
+    from reportgen.models.centroid import NearestCentroid as NearestCentroid
     from reportgen.models.lda import FisherLDA as FisherLDA
-    from reportgen.models.lda import SparseLDA as SparseLDA
     from reportgen.models.machine import fit_all as fit_all
+    from reportgen.models.pca import PCA as PCA
     from reportgen.models.rvm import RVM as RVM
     from reportgen.models.scaling import Scaler as Scaler
+    from reportgen.models.sparse_lda import SparseLDA as SparseLDA
     from reportgen.models.svm import SVM as SVM
     from reportgen.models.svm import decisions_over_c as decisions_over_c
 
 _HOMES = {
     "SVM": "svm",
     "RVM": "rvm",
-    "SparseLDA": "lda",
+    "SparseLDA": "sparse_lda",
+    "NearestCentroid": "centroid",
+    "PCA": "pca",
     "FisherLDA": "lda",
     "Platt": "calibration",
     "Scaler": "scaling",

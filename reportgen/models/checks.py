@@ -40,8 +40,8 @@ def as_matrix(X: ArrayLike, columns: int | None = None) -> np.ndarray:
     return matrix
 
 
-def as_labels(y: ArrayLike, rows: int) -> tuple[np.ndarray, np.ndarray]:
-    """The two labels in sorted order, and a target per row: −1 for the first label, +1 for the second."""
+def as_classes(y: ArrayLike, rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct labels in sorted order, two or more, and each row's place among them."""
     labels = np.asarray(y)
     if labels.shape not in ((rows,), (rows, 1)):
         raise InputError(f"y has shape {labels.shape}, and X has {rows} rows", "Give one label per row")
@@ -52,9 +52,17 @@ def as_labels(y: ArrayLike, rows: int) -> tuple[np.ndarray, np.ndarray]:
         classes = np.unique(labels)
     except TypeError as error:
         raise InputError(f"y has missing labels or labels of mixed types ({error})") from error
-    if len(classes) != 2:
+    if len(classes) < 2:
+        raise InputError(f"y needs two distinct labels, and has {len(classes)}")
+    return classes, classes.searchsorted(labels)
+
+
+def as_labels(y: ArrayLike, rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """The two labels in sorted order, and a target per row: −1 for the first label, +1 for the second."""
+    classes, codes = as_classes(y, rows)
+    if len(classes) > 2:
         raise InputError(f"y needs exactly two distinct labels, and has {len(classes)}")
-    return classes, np.where(labels == classes[1], 1.0, -1.0)
+    return classes, 2.0 * codes - 1
 
 
 def as_number(name: str, value: Any, zero: bool = False) -> float:
