@@ -28,6 +28,14 @@ def run_starts(keys: NDArray[np.integer]) -> Indices:
     return np.flatnonzero(first)
 
 
+def locate(known: Indices, keys: Indices) -> Indices:
+    """The position of each key among the sorted, distinct `known` ones; −1 if it is not there."""
+    if not len(known):
+        return np.full(np.shape(keys), -1)
+    found = np.searchsorted(known[:-1], keys)
+    return np.where(known[found] == keys, found, -1)
+
+
 class Network:
     """`proteins` (n sorted names), `edges` (m × 2 protein numbers) and `weights` (m positive numbers)."""
 
@@ -74,15 +82,11 @@ class Network:
 
     @cached_property
     def _keys(self) -> Indices:
-        """The edges' keys, closed by one that is larger than any pair's."""
-        n = len(self.proteins)
-        return np.append(pair_keys(self.edges[:, 0], self.edges[:, 1], n), n * n)
+        return pair_keys(self.edges[:, 0], self.edges[:, 1], len(self.proteins))
 
     def find(self, i: ArrayLike, j: ArrayLike) -> Indices:
         """The edge number of each pair, in either direction; −1 where there is no edge."""
-        keys = pair_keys(i, j, len(self.proteins))
-        found = np.searchsorted(self._keys, keys)
-        return np.where(self._keys[found] == keys, found, -1)
+        return locate(self._keys, pair_keys(i, j, len(self.proteins)))
 
     def weight(self, i: ArrayLike, j: ArrayLike) -> Floats:
         """The weight of each pair; 0 where there is no edge."""
