@@ -1,10 +1,11 @@
 """Time every feature beside its fastest peer: `python benchmarks/run.py [GROUP…] [--only TEXT]`.
 
-A group is a module `bench_GROUP.py` whose `cases(scratch)` yields `Case`s. Prints a Markdown table, and exits 1
-if two answers disagree.
+A group is a module `bench_GROUP.py` whose `cases(scratch)` yields `Case`s. Prints a Markdown table, and exits
+1 if two answers disagree.
 """
 
 import argparse
+import compileall
 import os
 import sys
 import tempfile
@@ -53,6 +54,7 @@ def main() -> int:
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(groups))
     parser.add_argument("--only", default="", metavar="TEXT", help="cases whose job or input holds this text")
     args = parser.parse_args()
+    compileall.compile_dir(Path(__file__).parents[1] / "reportgen", quiet=1)  # as in an installed wheel
     print(f"| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|")
     verdicts = []
     for group in args.groups or groups:

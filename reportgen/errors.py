@@ -14,7 +14,7 @@ class InputError(ValueError):
         self.cause, self.remedy, self.path, self.line = cause, remedy, path, line
 
     def __str__(self) -> str:
-        place = ", ".join(filter(None, [self.path and str(self.path), self.line and f"line {self.line}"]))
+        place = ", ".join(filter(None, [str(self.path or ""), f"line {self.line}" if self.line else ""]))
         text = " ".join(
             part if part[-1] in ".?" else f"{part}." for part in (self.cause, self.remedy) if part
         )

@@ -1,9 +1,9 @@
 """Put a new site in place of the old one: all at once, and touching only files that reportgen wrote.
 
-The new site is drafted beside the old one. A twin of the output folder, made of hard links, is brought up to date
-and exchanged with it in one system call. The real folder is then updated out of sight and exchanged back, so
-that a shell or web server inside it stays there. Killed at any point, the path holds one whole site. Where the
-system cannot exchange folders, the finished draft is linked in file by file.
+The new site is drafted beside the old one. A twin of the output folder, made of hard links, is brought up to
+date and exchanged with it in one system call. The real folder is then updated out of sight and exchanged
+back, so that a shell or web server inside it stays there. Killed at any point, the path holds one whole site.
+Where the system cannot exchange folders, the finished draft is linked in file by file.
 """
 
 import ctypes

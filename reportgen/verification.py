@@ -20,7 +20,8 @@ from reportgen.workers import Workers
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-# Stored numbers have six digits. Another processor may round the last one, or a solver's residual, differently.
+# Stored numbers have six digits. Another processor may round the last one, or a solver's residual,
+# differently.
 RELATIVE, ABSOLUTE = 1.1e-5, 1e-7
 ABSENT = "(absent)"
 

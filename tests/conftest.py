@@ -47,3 +47,16 @@ def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if os.environ.get("REPORTGEN_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory, cli):
+    """The demo site, built with no arguments, no display, and a home that cannot be written."""
+    folder = tmp_path_factory.mktemp("demo")
+    (home := folder / "home").touch()  # a file, so that not even root can write below it
+    unset = dict.fromkeys(
+        ("DISPLAY", "REPORTGEN_CACHE", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "MPLCONFIGDIR"), ""
+    )
+    done = cli("build", cwd=folder, env={"HOME": str(home), **unset})
+    assert done.returncode == 0, done.stderr
+    return folder / "demo-site"

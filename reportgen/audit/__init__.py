@@ -1,7 +1,7 @@
 """What a reviewer needs of each algorithm: the source that ran, and a worked example.
 
-The pairing of equations with code has one source: an `# eq:` comment directly above the statement. Each module
-of `examples` names its method pages in `PAGES`, and has one function per page for the example.
+The pairing of equations with code has one source: an `# eq:` comment directly above the statement. Each
+module of `examples` names its method pages in `PAGES`, and has one function per page for the example.
 """
 
 from collections.abc import Collection

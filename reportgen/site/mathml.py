@@ -1,7 +1,7 @@
 """The notation of `# eq:` comments, as MathML Core.
 
-Unicode symbols stand for themselves. `_x`, `^x`, `_{…}` and `^{…}` are scripts; `frac{…}{…}` and `sqrt{…}` are
-what they say; "quoted words" are text; a run of letters is one upright name. Other braces are shown.
+Unicode symbols stand for themselves. `_x`, `^x`, `_{…}` and `^{…}` are scripts; `frac{…}{…}` and `sqrt{…}`
+are what they say; "quoted words" are text; a run of letters is one upright name. Other braces are shown.
 """
 
 import re
@@ -32,7 +32,8 @@ def _symbol(token: str) -> str:
         return f"<mtext>{escape(token[1:-1].strip())}</mtext>"
     letters = unicodedata.normalize("NFD", token)
     if letters[-1] in _MARKS:
-        return f'<mover accent="true">{_symbol(letters[:-1])}<mo stretchy="false">{_MARKS[letters[-1]]}</mo></mover>'
+        accent = f'<mo stretchy="false">{_MARKS[letters[-1]]}</mo>'
+        return f'<mover accent="true">{_symbol(letters[:-1])}{accent}</mover>'
     if token[0].isdigit() or token in "½¼":
         return f"<mn>{token}</mn>"
     if _is_operand(token):
@@ -105,7 +106,7 @@ class _Parser:
 
 
 def equation(text: str) -> Markup:
-    """One `<math>` element per stretch between top-level relations and sums, so that a long equation wraps."""
+    """One `<math>` element per stretch between top-level relations and sums, so that long equations wrap."""
     parser = _Parser(text)
     terms = parser.row()
     if parser.tokens:

@@ -78,7 +78,7 @@ def lines(
                 low, high = ([row[y] + sign * (row[error] or 0) for row in rows] for sign in (-1, 1))
                 axes.fill_between(xs, low, high, color=colour, alpha=0.13, linewidth=0)
             marker = "o" if points or len(rows) == 1 else ""
-            line = {"linewidth": 1.5, "dashes": dashes, "marker": marker, "markersize": 3.5}
+            line: dict[str, Any] = {"linewidth": 1.5, "dashes": dashes, "marker": marker, "markersize": 3.5}
             axes.plot(xs, ys, color=colour, zorder=3 + len(groups) - index, **line)
             legend.append((name, index % COLOURS + 1, " ".join(f"{2 * dash:g}" for dash in dashes) or "none"))
         if xlog:

@@ -51,8 +51,8 @@ def compose(text: str) -> Node:
         root: Node | None = yaml.compose(text, yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
         remedy = "Indent with spaces, not tabs, and put quotes around a value that holds ': ' or ' #'"
-        mark = error.problem_mark
-        raise InputError(f"not valid YAML: {error.problem}", remedy, line=mark and mark.line + 1) from error
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        raise InputError(f"not valid YAML: {error.problem}", remedy, line=line) from error
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
         raise InputError("holds a control character", "Save the spec as plain text", line=line) from error

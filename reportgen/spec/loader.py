@@ -21,7 +21,7 @@ NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,79}")
 
 
 class Loader:
-    """Reads specs whose `kinds` have the settings classes given by `settings_of`, with inputs in `folders`."""
+    """Reads specs of these `kinds`, whose settings classes `settings_of` gives, with inputs in `folders`."""
 
     def __init__(
         self, kinds: Collection[str], settings_of: Callable[[str], type[Settings]], folders: Sequence[Path]
@@ -78,8 +78,7 @@ class Loader:
         given = entries(body, what, ["kind", *(field.name.lower() for field in fields(schema))])
         values = {}
         for field in fields(schema):
-            node = given.get(field.name.lower(), (None, None))[1]
-            if node is not None and not is_empty(node):
+            if field.name.lower() in given and not is_empty(node := given[field.name.lower()][1]):
                 bounds = {**field.metadata, "default": field.default}
                 values[field.name] = convert(node, field.name, types[field.name], bounds, self.folders)
             elif field.default is MISSING:

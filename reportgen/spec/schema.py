@@ -18,7 +18,7 @@ class Source:
 
 
 def key(doc: str, default: Any = MISSING, low: float | None = None, high: float | None = None) -> Any:
-    """A spec key: what it means, its default (none if it is required), and inclusive bounds on its numbers."""
+    """A spec key: what it means, its default (none if required), and inclusive bounds on its numbers."""
     return field(default=default, metadata={"doc": doc, "low": low, "high": high})
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TextIO
 DIGITS = 6
 # A spreadsheet runs a cell that starts with one of these. Such text gets a leading apostrophe, and so does
 # text that starts with an apostrophe, which makes the guard reversible.
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\n", "'")
 
 
 def plain(value: Any) -> Any:
@@ -29,7 +29,8 @@ def plain(value: Any) -> Any:
 
 def _cell(value: Any) -> str:
     if isinstance(value, str):
-        return f"'{value}" if value.lstrip(" ").startswith(FORMULA_STARTS) else value
+        text = value.replace("\r", "\n")  # only some versions of csv would quote a carriage return
+        return f"'{text}" if text.lstrip(" ").startswith(FORMULA_STARTS) else text
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "" if value is None else repr(value)
@@ -83,7 +84,7 @@ class Table(NamedTuple):
 
     @classmethod
     def from_tsv(cls, text: str, types: Sequence[str]) -> "Table":
-        """The inverse of `to_tsv`, but that an empty text cell is always the empty string."""
+        """The inverse of `to_tsv`, but that empty text is never None, and a line break is always LF."""
         header, *rows = csv.reader(io.StringIO(text, newline=""), delimiter="\t")
         parsers = [_PARSERS[kind] for kind in types]
         parsed = [[parse(cell) for parse, cell in zip(parsers, row, strict=True)] for row in rows]
