@@ -38,28 +38,29 @@ class Candidates(NamedTuple):
 
 
 def describe(
-    network: Network, domains: Sequence[Sequence[str]], size: int, examples: Indices, whole: bool
-) -> tuple[Candidates, Candidates | None]:
-    """The examples and, if `whole`, every candidate of the network.
+    network: Network, domains: Sequence[Sequence[str]], size: int, examples: Indices
+) -> tuple[Candidates, Candidates]:
+    """The examples, and every candidate of the network.
 
-    Only classes that some example has can get a weight, so they are numbered from 0 and all others are −1.
+    Only classes that some example has can get a weight, so those are numbered from 0, and all the
+    others share the next number.
     """
     features = Features(network, np.array([len(hits) for hits in domains]), size)
     classes = protein_classes(domains)
     known = np.unique(composition_classes(classes, examples))
 
     def described(sets: Indices) -> Candidates:
-        composition = locate(known, composition_classes(classes, sets))
+        composition = locate(known, composition_classes(classes, sets)) % (len(known) + 1)
         return Candidates(sets, features(sets), composition)
 
-    return described(examples), described(connected_sets(network, size)) if whole else None
+    return described(examples), described(connected_sets(network, size))
 
 
 class Fits(NamedTuple):
     """Linear-kernel machines, one per row of `weights`, on unscaled features."""
 
     weights: Floats
-    offsets: Floats  # per composition class, the bias included; the last column is for class −1
+    offsets: Floats  # per composition class, the bias included; the last column serves all later classes
 
     def scores(self, features: Floats, composition: Indices) -> Floats:
         """y of each candidate (columns) under each machine (rows).
@@ -70,7 +71,7 @@ class Fits(NamedTuple):
         # eq: y(x) = ∑_i β_i (⟨f(x_i), f(x)⟩ + α K_c(x_i, x)) + b
         # eq: = ⟨w, f(x)⟩ + u_{g(x)} + b
         y = self.weights @ features.T
-        y += self.offsets.take(composition, axis=1)
+        y += self.offsets.take(composition, axis=1, mode="clip")
         return y
 
 
