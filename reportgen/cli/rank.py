@@ -47,16 +47,14 @@ def run(args: Namespace) -> int:
     if model:
         ranking = rank_job.apply_model(study, candidates, model)
         origin = "the saved model" if args.model else f"the bundled model, fitted to {BUNDLED_TRAINING}"
-        note(
-            f"Scored {len(ranking.score):,} candidates with {origin}. Finding the complexes that trained it is no test of it."
-        )
+        note(f"Scored {len(ranking.score):,} candidates with {origin}.")
+        note("Its probabilities were calibrated on the network that trained it, and may be off for this one.")
+        note("Finding the complexes that trained it is no test of it.")
         if args.domains and not model.domains:
             note("This model does not use domains; they are only listed.")
     else:
         ranking = rank_job.cross_fit(study, candidates, args.seed)
-        note(
-            f"Scored {len(ranking.score):,} candidates, each with a model that trained on none that overlaps it."
-        )
+        note(f"Scored {len(ranking.score):,} candidates, each out of fold.")
         if args.save_model:
             save_model(rank_job.fit_model(study, candidates), args.save_model)
     table = ranking_table(study, ranking, args.top)

@@ -5,8 +5,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from reportgen.evaluation.metrics import reliability, spread
+from reportgen.experiments import certificates
 from reportgen.models.calibration import sigmoid
-from reportgen.models.sparse_bayes import LEAST_GAIN
 from reportgen.network import rank_paper
 from reportgen.network.inputs import Study
 from reportgen.network.rank_compare import Entry, curve_rows, score_row
@@ -16,7 +16,7 @@ from reportgen.network.rank_model import FOLDS, Scorer
 from reportgen.network.rank_pictures import neighbourhoods
 from reportgen.network.rank_stored import BUNDLED_TRAINING, RankingModel
 from reportgen.network.rank_table import cautions, ranking_table
-from reportgen.results import Certificate, Claim, Headline, Result
+from reportgen.results import Claim, Headline, Result
 from reportgen.tables.table import Table
 
 OURS = "reportgen"
@@ -38,7 +38,7 @@ def _listing(study: Study, ranking: Ranking, scorers: list[Scorer], rows: int) -
     table = ranking_table(study, ranking, rows)
     weights = [
         {"feature": name, **dict(zip(("weight", "weight_sd"), spread(column)))}
-        for name, column in zip(FEATURES, np.transpose([scorer.machine.coef_ for scorer in scorers]))
+        for name, column in zip(FEATURES, np.transpose([scorer.weights for scorer in scorers]))
     ]
     facts = {
         "noun": NOUNS[members.shape[1]],
@@ -47,18 +47,18 @@ def _listing(study: Study, ranking: Ranking, scorers: list[Scorer], rows: int) -
         "pictures": neighbourhoods(study, members[ranking.order[: min(rows, PICTURES)]]),
     }
     return Result(
-        "", [], {"ranking": table, "weights": Table.from_records(weights)}, ["ranking", "rvm"], facts
+        "", [], {"ranking": table, "weights": Table.from_records(weights)}, ["ranking", "svm", "rvm"], facts
     )
 
 
 def applied(study: Study, ranking: Ranking, model: RankingModel, rows: int, bundled: bool) -> Result:
-    """A ranking by a model that was fitted elsewhere. It may have seen these complexes, so nothing is scored."""
+    """A ranking by a model fitted elsewhere. It may have seen these complexes, so no accuracy is given."""
     result = _listing(study, ranking, [model.scorer], rows)
     facts, first = result.facts, next(result.tables["ranking"].records())
     facts["model"] = f"the bundled model, fitted to {BUNDLED_TRAINING}" if bundled else "a saved model"
     result.finding = (
-        f"Of {facts['candidates']:,} shortlisted {facts['noun']}, {first.get('genes', first['proteins'])} ranks "
-        f"first under {facts['model']}. This run measures no accuracy."
+        f"Of {facts['candidates']:,} shortlisted {facts['noun']}, {first.get('genes', first['proteins'])} "
+        f"ranks first under {facts['model']}. This run measures no accuracy."
     )
     result.headlines = [Headline(f"{facts['candidates']:,}", "candidates ranked", "ranking", "ranking")]
     if ranking.calibrated:
@@ -73,8 +73,8 @@ def compared(study: Study, rankings: dict[int, Ranking], comparison: Comparison,
     """Out-of-fold rankings, one for each seed, beside the other methods."""
     entries, top, depth, held_back, skipped = comparison
     first = next(iter(rankings.values()))
-    scorers = [scorer for ranking in rankings.values() for scorer in ranking.scorers]
-    result = _listing(study, first, scorers, rows)
+    fits = [fit for ranking in rankings.values() for fit in ranking.fits]
+    result = _listing(study, first, [fit.scorer for fit in fits], rows)
     members, noun = first.candidates.members, result.facts["noun"]
     known = study.known(members.shape[1])
     is_known = among(members, known)
@@ -105,8 +105,8 @@ def compared(study: Study, rankings: dict[int, Ranking], comparison: Comparison,
         result.tables["held_back"] = Table.from_records(_held_back(e, known, unseen, top) for e in entries)
 
     result.finding = (
-        f"Of the top {ours['listed']:,} {noun}, {ours['right']:.1f} are known complexes, each scored by a model "
-        "that trained on nothing that overlaps it."
+        f"Of the top {ours['listed']:,} {noun}, {ours['right']:.1f} are known complexes, each scored by a "
+        "model that trained on nothing that overlaps it."
     )
     result.headlines = [
         Headline(f"{ours['right']:.1f} of {ours['listed']:,}", f"top {noun} are known", "scores", "ranking"),
@@ -121,11 +121,14 @@ def compared(study: Study, rankings: dict[int, Ranking], comparison: Comparison,
         result.headlines.append(
             Headline(found, f"for {best['method']}, the best other", "scores", "baselines")
         )
-    result.certificates = [_certificate(scorers)]
+    result.certificates = certificates.of_svms([fit.svm.certificate_ for fit in fits])
+    result.certificates += certificates.of_rvms(
+        [fit.rvm.certificate_ for fit in fits], fits[0].rvm.trace_.tolist()
+    )
     by_method = {row["method"]: row for row in scores}
     result.methods += ["baselines", "validation"]
     if rank_paper.METHODS[0] in by_method:
-        result.methods += ["graph", "features", "domain-kernel", "phase-two", "svm"]
+        result.methods += ["graph", "features", "domain-kernel", "phase-two"]
     result.departures = _departures(by_method)
     if noun == NOUNS[3] and {"NWE", *rank_paper.METHODS} <= by_method.keys():
         result.claims = [_claim(by_method, top)]
@@ -164,27 +167,22 @@ def _held_back(entry: Entry, known: np.ndarray, unseen: np.ndarray, top: int) ->
     }
 
 
-def _certificate(scorers: list[Scorer]) -> Certificate:
-    worst = max(scorer.machine.certificate_.largest_gain for scorer in scorers)
-    quantity = "gain in log marginal likelihood that a further step promises"
-    return Certificate("rvm", quantity, worst, LEAST_GAIN, len(scorers), scorers[0].machine.trace_.tolist())
-
-
 def _departures(by_method: dict[str, Any]) -> list[str]:
     found = [
         "The ranking method is this project's, not the paper's. The paper scores its models on the known "
-        "complexes against a hundred decoys, and NWE on the whole network; here every method faces the whole network."
+        "complexes against a hundred decoys, and NWE on the whole network; here every method faces the "
+        "whole network."
     ]
     if "NWE" in by_method:
         found.append(
-            "RRW and NWE are reconstructed from their abstracts. Their authors' programs may give other clusters: "
-            "for trimers in WI-PHI, the paper reports 19 right of the 54 that NWE's own program listed."
+            "RRW and NWE are reconstructed from their abstracts. Their authors' programs may give other "
+            "clusters: for trimers in WI-PHI, the paper reports 19 right of the 54 that NWE itself listed."
         )
     if rank_paper.METHODS[0] in by_method:
         found.append(
-            f"The paper's models use unscaled features, C = 1, α = {rank_paper.ALPHA} (0 without domains) and one "
-            f"sample of up to {rank_paper.NEGATIVES} negatives. Their {rank_paper.FOLDS} folds hold out each "
-            "example, but not the sets that overlap it."
+            f"The paper's models use unscaled features, C = 1, α = {rank_paper.ALPHA} (0 without domains) "
+            f"and one sample of up to {rank_paper.NEGATIVES} negatives. Their {rank_paper.FOLDS} folds hold "
+            "out each example, but not the sets that overlap it."
         )
     return found
 

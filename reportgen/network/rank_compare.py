@@ -57,7 +57,7 @@ def _cluster(network: Network, size: int, inflation: float | None) -> list[Entry
 
 
 def clustering_entries(network: Network, known: np.ndarray, top: int, workers: Workers) -> list[Entry]:
-    """NWE, RRW, and MCL at the inflation that finds most of `known` in its `top`, a choice that favours it."""
+    """NWE, RRW, and MCL at the inflation that finds most of `known` in its `top`, which favours it."""
     walks, *flows = workers.map(partial(_cluster, network, known.shape[1]), [None, *INFLATIONS], "clustering")
     return [*walks, max((entry for [entry] in flows), key=lambda e: among(e.runs[0][:top], known).sum())]
 

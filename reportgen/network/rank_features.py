@@ -29,9 +29,10 @@ NETWORK_FEATURES = (
     "inner prominence",
     "inner shared partners",
     "strongest outside standing",
-    "members' best outside weight",
-    "outside overlap",
-    "lead over rivals",
+    "mean outside weight",
+    "least outside weight",
+    "pull by overlap",
+    "pull by prominence",
 )
 DOMAIN_FEATURES = ("domain hits",)
 
@@ -85,7 +86,7 @@ def best_held(evidence: Evidence, partners: np.ndarray, size: int) -> np.ndarray
 
 
 def _describe(evidence: Evidence, partners: np.ndarray, members: np.ndarray) -> np.ndarray:
-    """All network features but the last."""
+    """`NETWORK_FEATURES`. An inner value is a mean over pairs; a member's outside value is its largest."""
     inner = inner_edges(evidence.core, members)
     # Edge numbers from each member to each outside protein, as (member, candidate, outsider).
     outsiders = partners[members].reshape(len(members), -1)
@@ -101,6 +102,7 @@ def _describe(evidence: Evidence, partners: np.ndarray, members: np.ndarray) -> 
     # the set against its best subset and its best superset at once.
     # eq: "margin"(X) = "hold"_a(X) − "pull"_a(X)
     margin = weakest_member(evidence.affinity[inner]) - pull(evidence.affinity)
+    outside_weight = evidence.weight[outer].max(axis=2)
     return np.column_stack(
         [
             margin,
@@ -109,20 +111,12 @@ def _describe(evidence: Evidence, partners: np.ndarray, members: np.ndarray) -> 
             evidence.prominence[inner].mean(axis=0),
             evidence.shared[inner].mean(axis=0),
             evidence.standing[outer].max(axis=2).max(axis=0),
-            evidence.weight[outer].max(axis=2).mean(axis=0),
+            outside_weight.mean(axis=0),
+            outside_weight.min(axis=0),
             pull(evidence.overlap),
+            pull(evidence.prominence),
         ]
     )
-
-
-def rivals(members: np.ndarray, merit: np.ndarray) -> np.ndarray:
-    """For each member of each set, the best other set that has this protein; -1 if there is none."""
-    owner = np.arange(len(members)).repeat(members.shape[1])
-    order = np.lexsort((-merit[owner], members.ravel()))
-    protein, by_merit = np.append(members.ravel()[order], -1), np.append(owner[order], -1)
-    best = np.searchsorted(protein[:-1], members.ravel())
-    other = best + (by_merit[best] == owner)
-    return np.where(protein[other] == members.ravel(), by_merit[other], -1).reshape(members.shape)
 
 
 def shortlist(
@@ -136,12 +130,9 @@ def shortlist(
         return Shortlist(members, np.zeros((0, 0)))
     tasks = np.split(members, range(CANDIDATES_PER_TASK, len(members), CANDIDATES_PER_TASK))
     features = np.concatenate(list(workers.map(partial(_describe, evidence, partners), tasks, "candidates")))
-    margin = features[:, 0]
-    # Overlapping candidates compete for their proteins. A member that no other candidate claims counts as a
-    # rival of margin −1.
-    # eq: "lead"(X) = "margin"(X) − "mean"_{i ∈ X} max_{Y ∋ i, Y ≠ X} "margin"(Y)
-    columns = [features, margin - np.append(margin, -1)[rivals(members, margin)].mean(axis=1)]
     if domains is not None:
         # eq: "domain hits"(X) = "mean"_{i ∈ X} log(1 + d_i)
-        columns.append(np.log1p([len(hits) for hits in domains])[members].mean(axis=1))
-    return Shortlist(members, np.column_stack(columns).round(9))
+        features = np.column_stack(
+            [features, np.log1p([len(hits) for hits in domains])[members].mean(axis=1)]
+        )
+    return Shortlist(members, features.round(9))

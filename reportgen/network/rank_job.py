@@ -8,7 +8,7 @@ from reportgen.errors import InputError
 from reportgen.network.graph import Network
 from reportgen.network.inputs import Study
 from reportgen.network.rank_features import Shortlist, shortlist
-from reportgen.network.rank_model import LEAST_KNOWN, Scorer, apart_from, deal_folds, fit_scorers
+from reportgen.network.rank_model import LEAST_KNOWN, Fit, apart_from, deal_folds, fit_scorers
 from reportgen.network.rank_stored import RankingModel
 from reportgen.workers import Workers
 
@@ -23,7 +23,7 @@ class Ranking(NamedTuple):
     score: np.ndarray  # log odds
     calibrated: bool  # whether the log odds may be read as a probability
     fold: np.ndarray | None = None
-    scorers: tuple[Scorer, ...] = ()  # one for each fold
+    fits: tuple[Fit, ...] = ()  # one for each fold
 
     @property
     def order(self) -> np.ndarray:
@@ -44,7 +44,7 @@ def among(members: np.ndarray, complexes: np.ndarray) -> np.ndarray:
 def find_candidates(
     study: Study, size: int, workers: Workers, model: RankingModel | None = None
 ) -> Shortlist:
-    """The shortlist, with the features that `model` needs or, with no model, all that the study allows."""
+    """The shortlist, with the features that `model` needs, or else all that the study allows."""
     given = "domains" in study.reports
     if model and model.domains and not given:
         raise InputError("the model was fitted with domains", "Give this network's as `domains` (--domains)")
@@ -52,7 +52,8 @@ def find_candidates(
     found = shortlist(study.network, size, study.domains if domains else None, workers)
     if not len(found.members):
         raise InputError(
-            f"the network has no {NOUNS[size]} to rank: no {size} proteins are joined by edges that stand out",
+            f"the network has no {NOUNS[size]} to rank: no {size} proteins are joined by edges that "
+            "are among their strongest",
             "Give a network with weights, lower its minimum weight, or try the other size",
         )
     if len(found.members) > 1 and (found.features == found.features[0]).all():
@@ -89,23 +90,23 @@ def cross_fit(study: Study, candidates: Shortlist, seed: int) -> Ranking:
     """Score each candidate by a model that trained on nothing that overlaps it."""
     members, features = candidates
     fold, trainings = plan_folds(study, candidates, seed)
-    scorers = fit_scorers(features, among(members, study.known(members.shape[1])), trainings)
-    if 2 * sum(not scorer.machine.coef_.any() for scorer in scorers) > len(scorers):
+    fits = fit_scorers(features, among(members, study.known(members.shape[1])), trainings)
+    if 2 * sum(not fit.scorer.weights.any() for fit in fits) > len(fits):
         raise InputError(
             "the model finds nothing that sets the known complexes apart from the other candidates",
             "Check that the catalogue belongs to this network, or give none to use the bundled model",
         )
     score = np.empty(len(members))
-    for number, scorer in enumerate(scorers):
-        score[fold == number] = scorer.log_odds(features[fold == number])
-    return Ranking(candidates, score.round(6), True, fold, tuple(scorers))
+    for number, fit in enumerate(fits):
+        score[fold == number] = fit.scorer.log_odds(features[fold == number])
+    return Ranking(candidates, score.round(6), True, fold, tuple(fits))
 
 
 def fit_model(study: Study, candidates: Shortlist) -> RankingModel:
     """One model trained on every candidate, for use on other networks."""
     size = candidates.members.shape[1]
     known = among(candidates.members, study.known(size))
-    [scorer] = fit_scorers(candidates.features, known, [np.ones(len(known), dtype=bool)])
+    [fit] = fit_scorers(candidates.features, known, [np.ones(len(known), dtype=bool)])
     return RankingModel(
-        size, is_weighted(study.network), "domains" in study.reports, int(known.sum()), scorer
+        size, is_weighted(study.network), "domains" in study.reports, int(known.sum()), fit.scorer
     )

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 from reportgen import stored
 from reportgen.errors import InputError
 from reportgen.files import PathLike, bundled, write_atomic
-from reportgen.models import RVM, Scaler
+from reportgen.models.checks import stored_array
+from reportgen.models.scaling import Scaler
 from reportgen.network.rank_features import DOMAIN_FEATURES, NETWORK_FEATURES
 from reportgen.network.rank_model import Scorer
 
@@ -38,7 +39,8 @@ class RankingModel(NamedTuple):
             "known": self.known,
             "features": self.features,
             "scaler": self.scorer.scaler.to_dict(),
-            "machine": self.scorer.machine.to_dict(),
+            "weights": self.scorer.weights,
+            "bias": self.scorer.bias,
         }
         return stored.encode(HOLDS, payload)
 
@@ -48,16 +50,15 @@ def save_model(model: RankingModel, path: PathLike) -> None:
 
 
 def _restore(saved: dict[str, Any]) -> RankingModel:
-    scorer = Scorer(Scaler.from_dict(saved["scaler"]), RVM.from_dict(saved["machine"]))
+    scaler = Scaler.from_dict(saved["scaler"])
+    weights, bias = stored_array(saved["weights"], scaler.mean.shape), stored_array(saved["bias"], ())
+    scorer = Scorer(scaler, weights, float(bias))
     domains = len(saved["features"]) > len(NETWORK_FEATURES)
     model = RankingModel(saved["size"], saved["weighted"], domains, saved["known"], scorer)
-    widths = {len(model.features), len(scorer.scaler.mean), scorer.machine.n_features_in_}
-    if saved["features"] != model.features or len(widths) > 1:
+    if saved["features"] != model.features or len(weights) != len(model.features):
         raise ValueError("its features are not the ones that this release computes")
     if [type(value) for value in model[:4]] != [int, bool, bool, int] or model.size not in (2, 3):
         raise ValueError("its size or its description is not valid")
-    if scorer.machine.kernel != "linear" or scorer.machine.alpha:
-        raise ValueError("its kernel is not the linear one")
     return model
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from reportgen.models.calibration import sigmoid
 from reportgen.network.graph import Network
 from reportgen.network.inputs import Study
-from reportgen.network.rank_features import rivals, strongest_partners
+from reportgen.network.rank_features import strongest_partners
 from reportgen.network.rank_job import Ranking, is_weighted
 from reportgen.tables.table import Table
 
@@ -42,6 +42,16 @@ def strongest_outsiders(network: Network, members: np.ndarray, count: int) -> tu
     return np.take_along_axis(outside, best, 1), np.take_along_axis(weight, best, 1)
 
 
+def best_rivals(ranked: np.ndarray) -> np.ndarray:
+    """For each row, the first other row that has one of its proteins; `len(ranked)` if there is none."""
+    row = np.arange(len(ranked))[:, None].repeat(ranked.shape[1], axis=1)
+    first, second = np.full((2, ranked.max() + 1), len(ranked))
+    np.minimum.at(first, ranked, row)
+    later = row > first[ranked]
+    np.minimum.at(second, ranked[later], row[later])
+    return np.where(later, first[ranked], second[ranked]).min(axis=1)
+
+
 def ranking_table(study: Study, ranking: Ranking, top: int) -> Table:
     """The best `top` candidates. Columns that an input would fill are there only if it was given."""
     network, order = study.network, ranking.order
@@ -67,8 +77,7 @@ def ranking_table(study: Study, ranking: Ranking, top: int) -> Table:
     outsider, weight = (column[:, 0] for column in strongest_outsiders(network, members, 1))
     columns["outside_partner"] = [study.labels[k] if w else "" for k, w in zip(outsider, weight)]
     columns["outside_weight"] = [w or None for w in weight.tolist()]
-    others = rivals(ranked, -np.arange(len(ranked)))[:top].tolist()
-    best = [min((k for k in row if k >= 0), default=None) for row in others]
+    best = [k if k < len(ranked) else None for k in best_rivals(ranked)[:top].tolist()]
     columns["rival"] = ["" if k is None else joined(ranked[k], study.labels) for k in best]
     columns["rival_rank"] = [None if k is None else k + 1 for k in best]
     _, kind, alike = np.unique(ranking.candidates.features, axis=0, return_inverse=True, return_counts=True)

@@ -49,14 +49,16 @@ def ranking() -> list[Step]:
     terms = scorer.scaler.transform(features[:1])[0]
     return [
         Step(
-            f"{INTRODUCTION} The 99th percentile of eight weights is the largest, so u = w / 10. A–B is first at "
-            "both its ends, so m = 1; C–D is third at both, so m = 1/3 and its standing is √(0.2 / 3).",
+            f"{INTRODUCTION} The 99th percentile of eight weights is the largest, so u = w / 10. A–B is "
+            "first at both its ends, so m = 1; C–D is third at both, so m = 1/3 and its standing is √(0.2 "
+            "/ 3).",
             Table.from_columns({"edge": _names(network, network.edges), "w": network.weights, **views}),
         ),
         Step(
-            "The candidates, best held first. In A B C the weakest member is C, with the mean affinity of A–C and "
-            "B–C. The only outsider is D, whose pull is a third of the affinity of C–D. The margin is the difference.",
-            Table.from_columns({"set": sets, **{NETWORK_FEATURES[k]: features[:, k] for k in (0, 1, 5, 8)}}),
+            "The candidates, best held first. In A B C the weakest member is C, with the mean affinity of "
+            "A–C and B–C. The only outsider is D, whose pull is a third of the affinity of C–D. The margin "
+            "is the difference.",
+            Table.from_columns({"set": sets, **{NETWORK_FEATURES[k]: features[:, k] for k in (0, 1, 5, 6)}}),
         ),
         Step(
             f"The bundled model standardises the features of {sets[0]} and weighs them.",
@@ -65,13 +67,13 @@ def ranking() -> list[Step]:
                     "feature": NETWORK_FEATURES,
                     "value": features[0],
                     "z": terms,
-                    "β": scorer.machine.coef_,
-                    "β z": scorer.machine.coef_ * terms,
+                    "β": scorer.weights,
+                    "β z": scorer.weights * terms,
                 }
             ),
         ),
         Step(
-            f"The score is the sum of the last column and the bias, {scorer.machine.intercept_:.4f}. With known "
+            f"The score is the sum of the last column and the bias, {scorer.bias:.4f}. With known "
             f"complexes, the model that scores {sets[0]} could train only on the sets marked here.",
             Table.from_columns(
                 {
@@ -103,13 +105,14 @@ def baselines() -> list[Step]:
             INTRODUCTION, Table.from_columns({"edge": _names(network, network.edges), "w": network.weights})
         ),
         Step(
-            "Where a walker from each protein is found. The first step alone puts 0.6 × 0.4 × 10/18 = 0.133 on B "
-            "for a walker from A, and longer walks add the rest. Rows sum to 1, less what was too small to carry on.",
+            "Where a walker from each protein is found. The first step alone puts 0.6 × 0.4 × 10/18 = "
+            "0.133 on B for a walker from A, and longer walks add the rest. Rows sum to 1, less what was "
+            "too small to carry on.",
             Table.from_columns({"from": network.proteins, **columns}),
         ),
         Step(
-            "From A, the closest protein B joins, then C. D is far less close than C was, so growth stops. Sets that "
-            "overlap a better one are dropped, which leaves these, best first.",
+            "From A, the closest protein B joins, then C. D is far less close than C was, so growth stops. "
+            "Sets that overlap a better one are dropped, which leaves these, best first.",
             Table.from_records(grown),
         ),
         Step("MCL on the same network. A larger inflation cuts weak flow sooner.", Table.from_records(flows)),
