@@ -1,0 +1,124 @@
+"""Regularised sparse LDA (rSLDA), after Qiao, Zhou and Huang (2009).
+
+With S = RᵀR, it minimises ‖H_b R⁻¹ − H_b B Aᵀ‖² + λ ∑ βᵀSβ + ∑ λ₁‖β‖₁ over the p × q directions B and a p × q
+matrix A with AᵀA = I. It alternates between a lasso for each column β of B and an SVD for A.
+
+The published steps need R, which is p × p. But the lasso sees A only through the k × q targets Y = H_b R⁻¹A. Let
+F = H_b V be the class means along Fisher's directions V. Then R⁻ᵀH_bᵀ = QFᵀ, where Q = RV has orthonormal columns.
+So the SVD of R⁻ᵀH_bᵀH_b B is Q times that of the small matrix FᵀH_b B, and neither R nor A is ever needed.
+
+The search starts from Fisher's directions. Without a lasso penalty they are the solution, and no step is taken.
+"""
+
+from numbers import Integral
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from reportgen.errors import InputError
+from reportgen.models.centroid import closeness
+from reportgen.models.checks import as_number
+from reportgen.models.gram import Gram
+from reportgen.models.lasso import lasso
+from reportgen.models.lda import Discriminant, Scatter
+
+MAX_ROUNDS = 2000
+TOLERANCE = 1e-7  # of the objective's fall in one round, as a share of the objective
+BLOCK_VALUES = 1 << 21
+
+
+class Alternation(NamedTuple):
+    iterations: int
+    residual: float  # the worst of the last round's lassos
+    converged: bool
+    objective: tuple[float, ...]  # after each round, less its constant term
+
+
+def alternate(
+    scatter: Scatter, values: np.ndarray, V: np.ndarray, lam: float, l1: float
+) -> tuple[np.ndarray, np.ndarray, Alternation]:
+    """From Fisher's eigenvalues and directions to the sparse directions B, their penalties, and the evidence."""
+    H = scatter.between
+    Y = F = H @ V
+    # eq: β_j = frac{Λ_j}{Λ_j + λ} v_j "when" λ_1 = 0
+    B = V * values / (values + lam)
+    # The penalty is given as a share of the least one that makes the direction zero, so it has no units.
+    # eq: λ_{1, j} = 2 l_1 ‖H_b^T y_j‖_∞
+    penalties = 2 * l1 * np.abs(H.T @ Y).max(axis=0)
+    if not penalties.any():
+        return B, penalties, Alternation(0, 0.0, True, ())
+    # eq: W̃^T W̃ = H_b^T H_b + λ S
+    gram = Gram(np.vstack([H, np.sqrt(lam) * scatter.within]), lam * scatter.ridge)
+    B, objective, settled = np.zeros_like(B), [0.0], False
+    while not settled and len(objective) <= MAX_ROUNDS:
+        C = H.T @ Y
+        # eq: β_j = argmin_β β^T W̃^T W̃ β − 2 y_j^T H_b β + λ_{1, j} ‖β‖_1
+        fits = [lasso(gram, c, penalty / 2, start) for c, penalty, start in zip(C.T, penalties, B.T)]
+        B = np.column_stack([fit.beta for fit in fits])
+        # At a lasso's optimum its quadratic term equals cᵀβ − ½λ₁‖β‖₁, which leaves this of the objective.
+        objective.append(float(penalties @ np.abs(B).sum(axis=0) / 2 - np.vdot(C, B)))
+        # eq: F^T H_b B = U D P^T
+        U, _, Pt = np.linalg.svd(F.T @ (H @ B))
+        # eq: Y = F U P^T
+        Y, before = F @ U @ Pt, Y
+        settled = np.array_equal(Y, before) or objective[-2] - objective[-1] <= TOLERANCE * -objective[-1]
+    converged = settled and all(fit.converged for fit in fits)
+    evidence = Alternation(len(objective) - 1, max(f.residual for f in fits), converged, tuple(objective[1:]))
+    return B, penalties, evidence
+
+
+class SparseLDA(Discriminant):
+    """`gamma` is the ridge γ, `lam` is λ, `l1` sets the lasso penalty from 0 to below 1, and `m` keeps only the m
+    features of largest weight.
+
+    Learned: `beta_` is B and `lambda1_` its penalties. `weights_` is each feature's size in the whitened directions
+    (for two classes, |β| up to a factor), and `ranking_` lists the features from the largest weight down.
+    """
+
+    def __init__(self, gamma: float = 0.05, l1: float = 0.0, m: int | None = None, lam: float = 1.0) -> None:
+        self.gamma, self.l1, self.m, self.lam = gamma, l1, m, lam
+
+    def _learn(self, centred: np.ndarray, codes: np.ndarray) -> None:
+        gamma, l1 = as_number("gamma", self.gamma, zero=True), as_number("l1", self.l1, zero=True)
+        if l1 >= 1:
+            raise InputError(f"l1 is {l1}, which leaves no feature", "Give a share of at least 0 and below 1")
+        if self.m is not None and not (isinstance(self.m, Integral) and self.m >= 1):
+            raise InputError(f"m is {self.m!r}", "Give a whole number of at least 1, or None to keep all")
+        scatter = Scatter.of(centred, self.class_means_, codes, gamma)
+        self.beta_, self.lambda1_, self.certificate_ = alternate(
+            scatter, *scatter.discriminants(), as_number("lam", self.lam), l1
+        )
+        self.directions_ = scatter.whiten(self.beta_)
+        self.weights_ = np.linalg.norm(self.directions_, axis=1)
+        self.ranking_ = np.argsort(-(self.weights_ / (self.weights_.max() or 1)).round(9), kind="stable")
+        if self.m is not None:
+            # eq: β_j = 0 "unless" |β_j| "is among the" m "largest"
+            self.directions_[self.ranking_[self.m :]] = 0
+
+    def error_curve(self, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> np.ndarray:
+        """The error on these rows for every m from 1 to p, or the total of the misclassified rows' `weights`.
+
+        Keeping one more feature adds one term to each projection, so running sums give the whole curve at once.
+        """
+        rows, labels = self._centred(X), np.ravel(y)
+        if len(labels) != len(rows):
+            raise InputError(
+                f"y has {len(labels)} labels, and X has {len(rows)} rows", "Give one label per row"
+            )
+        share = np.full(len(rows), 1 / len(rows)) if weights is None else np.asarray(weights, dtype=float)
+        ranked = self.directions_[self.ranking_]
+
+        def running(block: np.ndarray) -> np.ndarray:
+            # eq: z(m) = z(m − 1) + x_{j(m)} β_{j(m)}
+            return np.cumsum(block[:, self.ranking_, None] * ranked, axis=1)
+
+        centroids = running(self.class_means_).swapaxes(0, 1)
+        errors, step = np.zeros(len(ranked)), max(1, BLOCK_VALUES // (len(ranked) * len(self.classes_)))
+        for start in range(0, len(rows), step):
+            part = slice(start, start + step)
+            calls = closeness(running(rows[part]), centroids).argmax(axis=-1)
+            errors += (
+                share[part] @ (self.classes_ != labels[part, None])[np.arange(len(calls))[:, None], calls]
+            )
+        return errors
