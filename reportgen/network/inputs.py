@@ -8,9 +8,10 @@ import numpy as np
 
 from reportgen.errors import InputError
 from reportgen.files import PathLike
-from reportgen.network.catalogues import Complexes, Domains, parse_complexes, parse_domains
+from reportgen.network.complexes import Complexes, parse_complexes
+from reportgen.network.domains import Domains, parse_domains
 from reportgen.network.graph import Indices, Network
-from reportgen.network.layouts import Report
+from reportgen.network.layouts import Report, listed
 from reportgen.network.names import Protein, owners, parse_names
 from reportgen.network.readers import parse_network
 from reportgen.tables.reader_sheet import shown
@@ -36,10 +37,7 @@ class Study(NamedTuple):
 
     def notes(self) -> list[str]:
         """A line per input on what was read, matched and dropped."""
-        return [
-            f"{role} ({layout}): " + "; ".join(f"{n:,} {what}" for what, n in counts.items())
-            for role, (layout, counts) in self.reports.items()
-        ]
+        return [f"{role} ({layout}): {listed(counts)}" for role, (layout, counts) in self.reports.items()]
 
 
 class Matcher:
@@ -110,11 +108,11 @@ def _match_complexes(
     absent = sorted(set(translated.values()) - matcher.network.index.keys())
     ids = matcher.network.proteins + absent
     number = {name: i for i, name in enumerate(ids)}
-    listed = [tuple(sorted({number[translated[name]] for name in members})) for members in readings[way]]
-    several = [members for members in listed if len(members) > 1]
+    numbered = [tuple(sorted({number[translated[name]] for name in members})) for members in readings[way]]
+    several = [members for members in numbered if len(members) > 1]
     complexes = sorted(set(several))
     dropped = {
-        "complexes dropped: one protein": len(listed) - len(several),
+        "complexes dropped: one protein": len(numbered) - len(several),
         "complexes dropped: repeats": len(several) - len(complexes),
     }
     report.counts.update({reason: n for reason, n in dropped.items() if n})

@@ -1,20 +1,21 @@
-"""The published table formats, as the columns that each one keeps its facts in."""
+"""The published table formats, as the columns in which each keeps its facts, and how a file is matched to one."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from reportgen.errors import InputError
+from reportgen.files import PathLike
 from reportgen.tables.reader import TextTable
-from reportgen.tables.reader_shape import Row, find_header
+from reportgen.tables.reader_shape import Row, commonest, find_header
 from reportgen.tables.reader_sheet import Sheet, simple
 
 
 class Layout(NamedTuple):
     """Where each role is found.
 
-    `names` gives a role's possible headings, in the form of `simple`, best first; a role that ends in `?` may be
-    missing. A format that has no header is known by the `patterns` of some columns, and its roles by `positions`.
+    `names` gives a role's possible headings, in the form of `simple`, best first; a role that ends in `?` may
+    be missing. A format with no header is known by the `patterns` of some columns, and has fixed `positions`.
     """
 
     title: str
@@ -23,167 +24,110 @@ class Layout(NamedTuple):
     positions: dict[str, int] = {}
 
 
-MITAB_ROLES = {
-    "a": 0,
-    "b": 1,
-    "publication": 8,
-    "organism_a": 9,
-    "organism_b": 10,
-    "type": 11,
-    "confidence": 14,
-}
-NETWORKS = (
-    Layout(
-        "STRING download",
-        {"a": "protein1", "b": "protein2", "weight": "combinedscore"},
-    ),
-    Layout(
-        "STRING web export",
-        {
-            "a": "node1",
-            "b": "node2",
-            "weight": "combinedscore score",
-            "string_id": "node1stringid node1externalid",
-        },
-    ),
-    Layout(
-        "STRING API",
-        {"a": "preferrednamea", "b": "preferrednameb", "weight": "score", "organism_a?": "ncbitaxonid"},
-    ),
-    Layout(
-        "BioGRID",
-        {
-            "a": "systematicnameinteractora",
-            "b": "systematicnameinteractorb",
-            "symbol_a": "officialsymbolinteractora",
-            "symbol_b": "officialsymbolinteractorb",
-            "type": "experimentalsystemtype",
-            "publication": "publicationsource pubmedid",
-            "organism_a?": "organismidinteractora organisminteractora",
-            "organism_b?": "organismidinteractorb organisminteractorb",
-        },
-    ),
-    Layout(
-        "PSI-MITAB",
-        patterns={0: r"[^:]+:.+|-", 9: r"(?i)taxid:.*|-", 10: r"(?i)taxid:.*|-", 14: r".*:.*|-"},
-        positions={**MITAB_ROLES, "kind_a": 20, "kind_b": 21, "negative": 35},
-    ),
-)
-
+PAIRS, LISTS, DOMAIN_PAIRS = "member–complex pairs", "lists of members", "protein–domain pairs"
+INTEGER, PFAM, TAXON = r"\d+", r"P[FB]\d{5,6}(\.\d+)?", r"(?i)taxid:.*|-"
 PROTEIN = (
     "orf protein proteinid member subunit genesystematicname systematicname entry entrez entrezid uniprot "
     "uniprotid uniprotkb seqid geneid gene genename genesymbol symbol proteinname locus"
 )
+OTHER_ID = "uniprot uniprotid gene genename genesymbol symbol"
 COMPLEX = "complexid complexac complex complexname clusterid cluster module group"
+
+# fmt: off
+NETWORKS = (
+    Layout("STRING download", {"a": "protein1", "b": "protein2", "weight": "combinedscore"}),
+    Layout("STRING web export", {
+        "a": "node1", "b": "node2", "weight": "combinedscore score",
+        "string_id": "node1stringid node1externalid"}),
+    Layout("STRING API", {
+        "a": "preferrednamea", "b": "preferrednameb", "weight": "score", "organism_a?": "ncbitaxonid"}),
+    Layout("BioGRID", {
+        "a": "systematicnameinteractora", "symbol_a": "officialsymbolinteractora",
+        "b": "systematicnameinteractorb", "symbol_b": "officialsymbolinteractorb",
+        "type": "experimentalsystemtype", "publication": "publicationsource pubmedid",
+        "organism_a?": "organismidinteractora organisminteractora",
+        "organism_b?": "organismidinteractorb organisminteractorb"}),
+    Layout("BioGRID", patterns={0: INTEGER, 12: "physical|genetic", 15: INTEGER}, positions={
+        "a": 5, "b": 6, "symbol_a": 7, "symbol_b": 8, "type": 12, "publication": 14,
+        "organism_a": 15, "organism_b": 16}),
+    Layout("PSI-MITAB", patterns={0: "[^:]+:.+|-", 9: TAXON, 10: TAXON}, positions={
+        "a": 0, "b": 1, "publication": 8, "organism_a": 9, "organism_b": 10, "type": 11, "confidence": 14,
+        "kind_a": 20, "kind_b": 21, "negative": 35}),
+)
 COMPLEXES = (
-    Layout("CYC2008", {"member": "orf", "member_2": "name", "complex": "complex"}),
-    Layout(
-        "ComplexTab",
-        {
-            "members": "expandedparticipantlist identifiersandstoichiometryofmoleculesincomplex",
-            "accession": "complexac",
-            "organism?": "taxonomyidentifier",
-        },
-    ),
-    Layout(
-        "CORUM",
-        {
-            "members": "subunitsuniprotids subunitsuniprotid",
-            "members_2?": "subunitsentrezids subunitsentrezid",
-            "members_3?": "subunitsgenename",
-            "organism?": "organism",
-        },
-    ),
-    Layout(
-        "complexes with lists of members",
-        {
-            "members": "members subunits proteins genes orfs uniprotaccs",
-            "members_2?": "genenames",
-            "organism?": "organism",
-        },
-    ),
-    Layout(
-        "member–complex pairs", {"member": f"{PROTEIN} name", "complex": COMPLEX, "organism?": "organism"}
-    ),
+    Layout("CYC2008", {"members": "orf", "members_2": "name", "complex": "complex"}),
+    Layout("ComplexTab", {
+        "members": "expandedparticipantlist identifiersandstoichiometryofmoleculesincomplex",
+        "organism?": "taxonomyidentifier"}),
+    Layout("CORUM", {
+        "members": "subunitsuniprotids subunitsuniprotid", "members_2?": "subunitsentrezids subunitsentrezid",
+        "members_3?": "subunitsgenename", "organism?": "organism"}),
+    Layout(LISTS, {
+        "members": "members subunits proteins genes orfs uniprotaccs", "members_2?": "genenames",
+        "complex?": COMPLEX, "organism?": "organism"}),
+    Layout(PAIRS, {
+        "members": f"{PROTEIN} name", "members_2?": OTHER_ID, "complex": COMPLEX, "organism?": "organism"}),
 )
-
-INTEGER, PFAM = r"\d+", r"P[FB]\d{5,6}(\.\d+)?"
 DOMAINS = (
-    Layout(
-        "SGD domains",
-        {
-            "protein": "genesystematicname",
-            "protein_2?": "geneprimarydbid",
-            "domain": "proteindomainname proteindomainsname",
-            "database": "proteindomainsmethod",
-        },
-    ),
-    Layout(
-        "UniProt export",
-        {
-            "protein": "entry",
-            "protein_2?": "genenamesorderedlocus",
-            "protein_3?": "genenamesprimary",
-            "protein_4?": "from",
-            "domains": "pfam crossreferencepfam interpro crossreferenceinterpro",
-            "organism?": "organismid",
-        },
-    ),
-    Layout(
-        "InterProScan",
-        patterns={1: r"[0-9A-Fa-f]{16,32}", 2: INTEGER, 6: INTEGER},
-        positions={"protein": 0, "database": 3, "domain": 4},
-    ),
-    Layout(
-        "Pfam regions",  # Pfam's proteome files and the output of pfam_scan
-        patterns={1: INTEGER, 4: INTEGER, 5: PFAM},
-        positions={"protein": 0, "domain": 5},
-    ),
-    Layout(
-        "hmmsearch domain table",
-        patterns={2: INTEGER, 4: PFAM, 5: INTEGER, 20: INTEGER},
-        positions={"protein": 0, "domain": 4},
-    ),
-    Layout(
-        "hmmscan domain table",
-        patterns={2: INTEGER, 5: INTEGER, 9: INTEGER, 20: INTEGER},
-        positions={"protein": 3, "domain": 1, "domain_name": 0},
-    ),
-    Layout(
-        "hmmscan table",
-        patterns={1: PFAM, 11: r"[\d.]+", 17: INTEGER},
-        positions={"protein": 2, "domain": 1},
-    ),
-    Layout(
-        "protein–domain pairs",
-        {
-            "protein": f"{PROTEIN} proteinaccession genestableid accession id name",
-            "protein_2?": "uniprot gene genename symbol",
-            "domains": "pfam pfamid pfamacc pfamaccession hmmacc signatureaccession domain domainid domainacc "
-            "domains family interpro domainname",
-            "database?": "method analysis database",
-        },
-    ),
+    Layout("SGD domains", {
+        "protein": "genesystematicname", "protein_2?": "geneprimarydbid",
+        "domains": "proteindomainname proteindomainsname", "database": "proteindomainsmethod"}),
+    Layout("UniProt export", {
+        "protein": "entry", "protein_2?": "genenamesorderedlocus", "protein_3?": "genenamesprimary",
+        "protein_4?": "from", "domains": "pfam crossreferencepfam interpro crossreferenceinterpro",
+        "organism?": "organismid"}),
+    Layout("InterProScan", patterns={1: "[0-9A-Fa-f]{16,32}", 2: INTEGER, 6: INTEGER}, positions={
+        "protein": 0, "database": 3, "domains": 4}),
+    Layout("Pfam proteome or pfam_scan", patterns={1: INTEGER, 4: INTEGER, 5: PFAM}, positions={
+        "protein": 0, "domains": 5}),
+    Layout("hmmsearch domains", patterns={2: INTEGER, 4: PFAM, 5: INTEGER, 20: INTEGER}, positions={
+        "protein": 0, "domains": 4}),
+    Layout("hmmscan domains", patterns={2: INTEGER, 5: INTEGER, 9: INTEGER, 20: INTEGER}, positions={
+        "protein": 3, "domains": 1, "domain_name": 0}),
+    Layout("hmmscan targets", patterns={1: PFAM, 11: INTEGER, 17: INTEGER}, positions={
+        "protein": 2, "domains": 1}),
+    Layout(DOMAIN_PAIRS, {
+        "protein": f"{PROTEIN} proteinaccession genestableid accession id name", "protein_2?": OTHER_ID,
+        "domains": "pfam pfamid pfamacc pfamaccession pfamdomainid hmmacc signatureaccession domainid "
+                   "domainacc domainaccession domain domains family interpro domainname",
+        "database?": "method analysis database"}),
 )
-
 NAMES = (
-    Layout(
-        "SGD features",
-        patterns={0: r"S\d{9}", 11: r"[WC]?", 13: r".*", 14: r"[\d|./-]*", 1: r"[A-Za-z_ -]+"},
-        positions={"id": 3, "label": 4, "id_2": 0, "aliases": 5},
-    ),
+    Layout("SGD features", patterns={0: r"S\d{9}", 1: "[A-Za-z_' -]+", 8: r"\d+|2-micron"}, positions={
+        "key": 3, "label": 4, "id": 0, "aliases": 5}),
     Layout("STRING protein info", {"string_id": "stringproteinid", "label": "preferredname"}),
     Layout("STRING aliases", {"string_id": "stringproteinid", "aliases": "alias"}),
-    Layout(
-        "UniProt id mapping",
-        patterns={
-            0: r"[A-Z]\d[A-Z\d]{4,8}(-\d+)?",
-            1: r"UniProtKB-ID|Gene_Name|GI|UniRef\d+|EMBL.*|[A-Z][\w-]{1,20}(?<!\d)",
-            2: r".+",
-        },
-        positions={"id": 0, "type": 1, "aliases": 2},
-    ),
+    Layout("UniProt id mapping", positions={"key": 0, "aliases": 2}, patterns={
+        1: "UniProtKB-ID|Gene.*|GI|Uni[A-Z].*|EMBL.*|RefSeq.*|Ensembl.*|NCBI_TaxID|CRC64|PDB|KEGG|STRING"}),
 )
+SPECIES = (
+    ("9606", "human", "homo sapiens"),
+    ("10090", "mouse", "mus musculus"),
+    ("10116", "rat", "rattus norvegicus"),
+    ("559292", "4932", "yeast", "saccharomyces cerevisiae"),
+    ("284812", "4896", "fission yeast", "schizosaccharomyces pombe"),
+    ("7227", "fly", "drosophila melanogaster"),
+    ("6239", "worm", "caenorhabditis elegans"),
+    ("3702", "arabidopsis", "arabidopsis thaliana"),
+    ("83333", "511145", "316407", "e. coli", "escherichia coli"),
+)
+# fmt: on
+
+
+class Report(NamedTuple):
+    """How a file was understood, and what was read, matched and dropped."""
+
+    layout: str
+    counts: dict[str, int]
+
+
+def listed(counts: Mapping[str, int]) -> str:
+    return "; ".join(f"{n:,} {what}" for what, n in counts.items())
+
+
+def nothing_left(what: str, counts: Mapping[str, int], path: PathLike) -> InputError:
+    found = listed({reason: n for reason, n in counts.items() if n})
+    return InputError(f"holds no {what} ({found})", "Check the file and the options", path)
 
 
 class Found(NamedTuple):
@@ -201,96 +145,85 @@ class Found(NamedTuple):
     def sheets(self) -> Iterator[Sheet]:
         return self.table.sheets(self.header, self.start)
 
-
-class Report(NamedTuple):
-    """How a file was understood, and what was read, matched and dropped."""
-
-    layout: str
-    counts: dict[str, int]
+    def with_columns(
+        self, title: str, roles: Sequence[str], columns: Sequence[str | int], key: str
+    ) -> "Found":
+        """With the columns that the user gave for the first two or more `roles`, by heading or number."""
+        if isinstance(columns, str) or not 2 <= len(columns) <= len(roles):
+            wanted = "two columns" if len(roles) == 2 else "two or three columns"
+            raise InputError(f"`{key}` must list {wanted}", "Give headings, or numbers counted from 1")
+        sample = self.sample()
+        chosen = [int(c) - 1 if re.fullmatch(r"\d{1,9}", str(c)) else sample.need(str(c)) for c in columns]
+        width = max(len(self.header), *sample.widths)
+        if len(set(chosen)) < len(chosen) or not all(0 <= c < width for c in chosen):
+            remedy = f"Give `{key}` different ones of them, counted from 1"
+            raise InputError(f"has {width} columns", remedy, self.table.path)
+        filters = {
+            r: c for r, c in self.roles.items() if r.startswith(("organism", "string", "database", "type"))
+        }
+        return self._replace(title=title, roles=filters | dict(zip(roles, chosen)))
 
 
 def _by_names(table: TextTable, layout: Layout, row: Row, headings: set[str]) -> Found | None:
-    chosen = {
-        role: next((n for n in names.split() if n in headings), None) for role, names in layout.names.items()
-    }
-    if not chosen or any(name is None and not role.endswith("?") for role, name in chosen.items()):
-        return None
+    chosen = {}
+    for role, names in layout.names.items():
+        if name := next((name for name in names.split() if name in headings), None):
+            chosen[role.rstrip("?")] = name
+        elif not role.endswith("?"):
+            return None
     header = table.columns(row, row.line + 1)
     known = list(map(simple, header))
-    roles = {role.rstrip("?"): known.index(name) for role, name in chosen.items() if name}
-    return Found(table, layout.title, roles, header, row.line + 1)
+    return Found(
+        table, layout.title, {r: known.index(name) for r, name in chosen.items()}, header, row.line + 1
+    )
 
 
-def _by_patterns(table: TextTable, layout: Layout) -> Found | None:
-    rows = [row for row in table.head if not row.comment]
-    if not layout.patterns or max(len(row.cells) for row in rows) <= max(layout.positions.values()) // 3:
-        return None
-    fitting = [
-        row
-        for row in rows
-        if all(
-            re.fullmatch(p, row.cells[c] if c < len(row.cells) else "") for c, p in layout.patterns.items()
-        )
-    ]
+def _by_patterns(table: TextTable, layout: Layout, rows: list[Row]) -> Found | None:
+    def fits(cells: list[str]) -> bool:
+        patterns = layout.patterns
+        return len(cells) > max(patterns) and all(re.fullmatch(patterns[c], cells[c]) for c in patterns)
+
+    fitting = [row for row in rows if fits(row.cells)]
     if 2 * len(fitting) < len(rows):
         return None
-    return Found(table, layout.title, layout.positions, [], fitting[0].line)
+    # Headings may stand above the first row that fits, and they hold no numbers of their own.
+    above = [r for r in rows if r.line < fitting[0].line and len(r.cells) > max(layout.patterns)]
+    start = next((r for r in above if any(re.search(r"^\d+$|:\d", cell) for cell in r.cells)), fitting[0])
+    return Found(table, layout.title, layout.positions, [], start.line)
+
+
+def _matches(table: TextTable, layouts: Sequence[Layout]) -> Iterator[Found | None]:
+    rows = [row for row in table.head if not row.comment]
+    width = commonest([len(row.cells) for row in rows[len(rows) // 2 :]])[0]
+    # A heading can also be a word of a title or a comment, which have other widths than the data.
+    comments = [
+        row for row in table.head if row.comment and (table.separator != " " or len(row.cells) == width)
+    ]
+    headers = [row for row in comments[-3:] + rows[:20] if len(row.cells) >= max(width - 1, min(width, 2))]
+    headings = [set(map(simple, row.cells)) for row in reversed(headers)]
+    for layout in layouts:
+        if layout.patterns:
+            yield _by_patterns(table, layout, rows)
+        else:
+            found = [_by_names(table, layout, row, names) for row, names in zip(reversed(headers), headings)]
+            yield max(filter(None, found[::-1]), key=lambda one: len(one.header) == width, default=None)
 
 
 def recognise(table: TextTable, layouts: Sequence[Layout]) -> Found:
     """The first of `layouts` that fits. If none does, a table with no title and no roles."""
-    widths = [len(row.cells) for row in table.head if not row.comment]
-    candidates = [row for row in table.head if row.comment and len(row.cells) == max(widths[-3:])][-1:]
-    candidates += [row for row in table.head if row.comment and table.separator != " "][-1:]
-    candidates += [row for row in table.head if not row.comment][:20]
-    # A heading or two can also stand in a title, so the widest row is tried first.
-    candidates.sort(key=lambda row: -len(row.cells) if table.separator != " " else 0)
-    headings = [set(map(simple, row.cells)) for row in candidates]
-    for layout in layouts:
-        for row, names in zip(candidates, headings):
-            if len(row.cells) >= min(widths[-3:]) - 1 and (found := _by_names(table, layout, row, names)):
-                return found
-        if found := _by_patterns(table, layout):
-            return found
-    header, start = find_header(table.head)
-    return Found(table, "", {}, table.columns(header, start), start)
-
-
-def chosen_columns(
-    found: Found, roles: Sequence[str], columns: Sequence[str | int], option: str
-) -> dict[str, int]:
-    """The columns that the user gave for `roles`, by heading or by number from 1. The first two are required."""
-    if not 2 <= len(columns) <= len(roles):
-        raise InputError(f"`{option}` has {len(columns)} entries", f"Give the columns of: {', '.join(roles)}")
-    sample = found.sample()
-    chosen = [int(c) - 1 if str(c).isdecimal() else sample.need(str(c)) for c in columns]
-    width = max(len(found.header), *sample.widths, 0)
-    if len(set(chosen)) < len(chosen) or not all(0 <= c < width for c in chosen):
-        raise InputError(
-            f"has {width} columns", f"Give `{option}` different ones, counted from 1", found.table.path
-        )
-    return dict(zip(roles, chosen))
-
-
-SPECIES = (
-    ("9606", "human", "homo sapiens"),
-    ("10090", "mouse", "mus musculus"),
-    ("10116", "rat", "rattus norvegicus"),
-    ("559292", "4932", "yeast", "saccharomyces cerevisiae"),
-    ("284812", "4896", "fission yeast", "schizosaccharomyces pombe"),
-    ("7227", "fly", "drosophila melanogaster"),
-    ("6239", "worm", "caenorhabditis elegans"),
-    ("3702", "arabidopsis", "arabidopsis thaliana"),
-    ("83333", "511145", "316407", "e. coli", "escherichia coli"),
-)
+    found = next(filter(None, _matches(table, layouts)), None)
+    if found is None:
+        header, start = find_header(table.head)
+        found = Found(table, "", {}, table.columns(header, start), start)
+    if table.head[-1].line < found.start:
+        raise InputError("has a header but no rows", "Check the export", table.path)
+    return found
 
 
 def of_organism(cells: Sequence[str], organism: str | int) -> list[bool]:
     """Which cells, such as `9606`, `Human` or `taxid:9606(human)`, name this taxon or common species."""
     wanted = str(organism).strip().casefold()
     same = next((names for names in SPECIES if wanted in names), (wanted,))
-    verdicts = {
-        cell: any(part.strip() in same for part in re.split(r'[:()|"]', cell.casefold()))
-        for cell in set(cells)
-    }
+    parts = {cell: re.split(r'[:()|"]|(?<=\d)\.', cell.casefold()) for cell in set(cells)}
+    verdicts = {cell: any(part.strip() in same for part in found) for cell, found in parts.items()}
     return [verdicts[cell] for cell in cells]

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from reportgen.errors import InputError
 from reportgen.files import MIB, PathLike, decode_blocks, read_blocks
-from reportgen.tables.reader_shape import Row, commonest, find_header, find_separator, is_comment
-from reportgen.tables.reader_sheet import PADDING, Sheet, simple
+from reportgen.tables.reader_shape import Row, commonest, find_header, find_separator, is_comment, is_index
+from reportgen.tables.reader_sheet import PADDING, Sheet
 
 MAX_BYTES = 4096 * MIB  # decompressed; STRING's human file with every channel is about a quarter of this
 MAX_LINES = 25_000_000  # that file has 13.7 million
@@ -37,6 +37,7 @@ class TextTable:
 
     def __init__(self, path: PathLike, limit: int = MAX_BYTES) -> None:
         self.path, self.limit = path, limit
+        self.suffixes = Path(str(path).lower()).suffixes
         blocks = read_blocks(path, limit, BLOCK)
         first = next(blocks, b"")
         for magic, (cause, remedy) in NOT_TEXT.items():
@@ -52,18 +53,18 @@ class TextTable:
         numbered = ((n, line) for n, line in enumerate(found, 1) if line.strip(PADDING + ',;"'))
         lines = list(islice(numbered, 10 * HEAD_LINES))
         body = [(n, line) for n, line in lines if not is_comment(line)][:HEAD_LINES]
-        if not body:
-            raise InputError("has no rows", "Check the export or the download", path)
         self.separator = find_separator([line for _, line in body])
         self.marks = [","] if self.separator == ";" else []
         comments = [
             Row(n, _trimmed(cells), True)
             for n, line in lines
-            if n < body[0][0]
+            if body and n < body[0][0]
             for _, cells in self._split([(n, line.lstrip("# ").replace('"', ""))])
         ]
         rows = [Row(n, _trimmed(cells)) for n, cells in self._split(body)]
         self.head = [row for row in comments + rows if row.cells]
+        if all(row.comment for row in self.head):
+            raise InputError("has no rows", "Check the export or the download", path)
 
     def _whole_lines(self, texts: Iterable[str]) -> Iterator[tuple[int, str]]:
         """Pieces of text that end with a line, outside quotes, each with the number of its first line."""
@@ -113,11 +114,14 @@ class TextTable:
         if header is None:
             return []
         rows = [row.cells for row in self.head if row.line >= start and not row.comment]
-        if rows and commonest([len(cells) for cells in rows])[0] == len(header.cells) + 1:
-            if len({cells[0] for cells in rows}) == len(rows) and (
-                all(cells[0].isdigit() for cells in rows) or self.separator != ","
-            ):
-                return ["", *header.cells]
+        wider = rows and commonest([len(cells) for cells in rows])[0] == len(header.cells) + 1
+        names = [cells[0] for cells in rows]
+        if (
+            wider
+            and len(set(names)) == len(names)
+            and (self.separator != "," or all(map(str.isdigit, names)))
+        ):
+            return ["", *header.cells]
         return header.cells
 
     def sample(self, header: list[str], start: int) -> Sheet:
@@ -191,11 +195,6 @@ def _trimmed(cells: list[str]) -> list[str]:
     return cells
 
 
-def is_index(name: str) -> bool:
-    """Whether a first column of this name holds the row numbers of R or pandas."""
-    return simple(name) in ("", "unnamed0", "index", "1", "x")
-
-
 def read_table(path: PathLike) -> Sheet:
     """A whole table that has a header. A first column of row numbers is left out."""
     table = TextTable(path, MAX_WHOLE_BYTES)
@@ -207,7 +206,7 @@ def read_table(path: PathLike) -> Sheet:
     sheets = list(table.sheets(header, start))
     if not sheets:
         raise InputError("has a header but no rows", "Check the export", path)
-    skip = int(simple(header[0]) in ("", "unnamed0") and all(map(str.isdigit, sheets[0].raw(0))))
+    skip = int(is_index(header[0]) and all(map(str.isdigit, sheets[0].raw(0))))
     cells: list[str] = []
     starts, widths, lines = [], [], []
     for sheet in sheets:

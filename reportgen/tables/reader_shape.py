@@ -14,6 +14,7 @@ COLUMN_WORDS = (
     "complex|cluster|member|subunit|domain|pfam|family|weight|score|label|class|column|col|var"
 )
 COLUMN_NAME = re.compile(rf"(?:(?:{COLUMN_WORDS})(?:e?s)?[ab12]?){{1,4}}\d?|[vxp][12]")
+DIGITS = "0123456789"
 
 
 class Row(NamedTuple):
@@ -32,13 +33,24 @@ def commonest(values: Sequence[int]) -> tuple[int, int]:
     return max(Counter(values).items(), key=lambda item: item[::-1])
 
 
+def counts_rows(cells: Sequence[str]) -> bool:
+    """Whether the cells are 0, 1, 2, … or 1, 2, 3, …"""
+    return any(cells == [str(first + i) for i in range(len(cells))] for first in (0, 1))
+
+
+def is_index(heading: str) -> bool:
+    """Whether a first column with this heading holds the row names of R or pandas."""
+    return simple(heading) in ("", "unnamed0")
+
+
 def find_separator(lines: Sequence[str]) -> str:
-    """A tab, semicolon or comma; or a space, which stands for any run of spaces and tabs."""
-    lines = [re.sub(r'"[^"]*"', "q", line) for line in lines if not is_comment(line)]
+    """A tab, semicolon, comma or bar; or a space, which stands for any run of spaces and tabs."""
+    lines = [re.sub(r'"[^"]*"', "q", line) for line in lines]
     words = {len(line.split()) for line in lines}
 
     def usual(found: Sequence[object]) -> bool:
-        return 2 * sum(map(bool, found)) >= len(lines)
+        """In half the lines, or in half the later ones, which are past any title."""
+        return any(2 * sum(map(bool, part)) >= len(part) for part in (found, found[len(found) // 2 :]))
 
     if any("\t" in line for line in lines):
         if len(words) == 1 and len({len(re.findall("\t+", line.strip())) for line in lines}) > 1:
@@ -48,7 +60,7 @@ def find_separator(lines: Sequence[str]) -> str:
     if usual([len(re.findall(r"[^\s,;]  +", line)) > 2 for line in lines]):
         return " "  # aligned columns, whatever their text holds
     # In `A B 0,5` the comma is a decimal one.
-    lines = [re.sub(r"(?<=\d),(?=\d+$)", ".", line) if len(line.split()) > 2 else line for line in lines]
+    lines = [re.sub(r"(?<=\s)(-?\d+),(?=[\de-]+\s*$)", r"\1.", x) if len(x.split()) > 2 else x for x in lines]
     marks = [mark for mark in ";,|" if usual([mark in line for line in lines])]
     if "|" in marks and (len(marks) > 1 or words != {1}):
         marks.remove("|")  # it also stands inside ids, as in `sp|P12345|NAME`
@@ -56,70 +68,87 @@ def find_separator(lines: Sequence[str]) -> str:
     return max(regular, key=regular.__getitem__, default=" ")
 
 
+def are_names(cells: Sequence[str], data: Sequence[str], least: int = 2) -> bool:
+    """Whether `least` of the cells are usual names of columns, unlike `gene1` above a `gene7` in the `data`."""
+    stems = {cell.rstrip(DIGITS) for cell in data}
+    names = [c for c in cells[:200] if COLUMN_NAME.fullmatch(simple(c)) and c.rstrip(DIGITS) not in stems]
+    return len(names) >= least
+
+
 def _pattern(cell: str) -> str:
     """`YAL001C` and `YBR123W` share the pattern `a9a`."""
     return re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "a", cell))
 
 
+class _Data:
+    """What a table's data look like, from the later half of its first rows, and how a row compares with them."""
+
+    def __init__(self, rows: Sequence[list[str]]) -> None:
+        later = rows[len(rows) // 2 :]
+        self.width = commonest([len(cells) for cells in later])[0]
+        columns = [[r[c] for r in later[:20] if c < len(r) and r[c]] for c in range(min(self.width, 40))]
+        self.cells = [cell for column in columns for cell in column] if len(rows) > 1 else []
+        self.numeric = [
+            c for c, column in enumerate(columns) if 2 * sum(map(is_number, column)) > len(column)
+        ]
+        patterns = {
+            c: set(map(_pattern, column)) for c, column in enumerate(columns) if c not in self.numeric
+        }
+        self.numbered = {c: found for c, found in patterns.items() if found and all("9" in p for p in found)}
+        self.seen = Counter(cell for cells in rows for cell in set(cells[:40]))
+
+    def has_numbers(self, cells: list[str]) -> bool:
+        return 2 * sum(c < len(cells) and is_number(cells[c]) for c in self.numeric) > len(self.numeric)
+
+    def is_named(self, cells: list[str]) -> bool:
+        """Usual names of columns, or the numbers that pandas gives to columns of text."""
+        numbers = cells[1:] if cells[0] == "" else cells
+        if len(cells) == self.width > len(self.numeric) + 1 and numbers[:1] == ["0"] and counts_rows(numbers):
+            return True
+        return are_names(cells, self.cells, 1 if self.numeric else 2) and not self.has_numbers(cells)
+
+    def is_data(self, cells: list[str]) -> bool:
+        recurs = any(self.seen[cell] > 1 and not is_number(cell) for cell in cells[:3] if cell)
+        alike = [_pattern(cells[c]) in found for c, found in self.numbered.items() if c < len(cells)]
+        like = (len(cells) >= self.width and self.has_numbers(cells)) or recurs or (any(alike) and all(alike))
+        return like and not self.is_named(cells)
+
+    def is_worded(self, cells: list[str]) -> bool:
+        """Words where the data have numbers, or plain words above ids that are numbered or in capitals."""
+        if self.numeric:
+            above = [cells[c] for c in self.numeric if c < len(cells)]
+            return any(cell.casefold() not in NO_NUMBER and not is_number(cell) for cell in above)
+        if len(self.cells) < 6 or not all(re.fullmatch(r"[A-Za-z][A-Za-z_. ]*", cell) for cell in cells):
+            return False
+        capitals = all(cell.isupper() and len(cell) > 1 for cell in self.cells)
+        return len(self.numbered) == self.width or (capitals and all(not c[1:].isupper() for c in cells))
+
+
 def find_header(head: Sequence[Row]) -> tuple[Row | None, int]:
-    """The header, if there is one, and the line on which the data start. What stands above both is a title.
-
-    The later half of `head` shows what data look like. A row above the first such row is the header if it is
-    made of usual column names, or has words where the data have numbers or numbered ids.
-    """
+    """The header, if there is one, and the line on which the data start. What stands above both is a title."""
     rows = [row for row in head if not row.comment]
-    data = [row.cells for row in rows[len(rows) // 2 :]]
-    width = commonest([len(cells) for cells in data])[0]
-    columns = [
-        [cells[c] for cells in data[:20] if c < len(cells) and cells[c]] for c in range(min(width, 40))
+    data = _Data([row.cells for row in rows])
+    first = next((i for i, row in enumerate(rows) if data.is_data(row.cells)), len(rows))
+    full = [row for row in rows[:first] if sum(map(bool, row.cells)) >= max(2, data.width - 1)]
+    full.sort(key=lambda row: len(row.cells) != data.width)
+    widest = [row for row in full if len(row.cells) == len(full[0].cells)]
+    named = [row for row in full if data.is_named(row.cells)]
+    headers = [row for row in named if row in widest][-1:] or named[-1:]
+    headers = headers or [row for row in widest[:1] if data.is_worded(row.cells)]
+    if headers:
+        return headers[0], headers[0].line + 1
+
+    # With no header, a title is what an empty line sets apart, a lone phrase, or too wide to be data.
+    first = min(first, len(rows) - 1)
+    titles = [
+        data.is_worded(row.cells) or len(row.cells) != data.width or row.cells[0][-1:] == ":"
+        for row in rows[:first]
     ]
-    numeric = [c for c, column in enumerate(columns) if 2 * sum(map(is_number, column)) > len(column)]
-    patterns = [{_pattern(cell) for cell in column} for column in columns]
-    numbered = [c for c, found in enumerate(patterns) if found and all("9" in pattern for pattern in found)]
-    seen = Counter(cell for row in rows for cell in set(row.cells[:40]))
-
-    def named(cells: list[str]) -> bool:
-        names = [cell for cell in cells if COLUMN_NAME.fullmatch(simple(cell))]
-        fresh = all(seen[name] == 1 or name.isalpha() for name in names)
-        alike = len(data) > 1 and any(COLUMN_NAME.fullmatch(simple(cell)) for cell in data[-1][:2])
-        return len(names) >= (1 if numeric else 2) and fresh and not alike and not has_numbers(cells)
-
-    def has_numbers(cells: list[str]) -> bool:
-        return len(cells) >= width and 2 * sum(is_number(cells[c]) for c in numeric) > len(numeric)
-
-    def is_data(cells: list[str]) -> bool:
-        if (
-            cells in ([*map(str, range(width))], ["", *map(str, range(width - 1))])
-            and len(numeric) < width - 1
-        ):
-            return False  # the numbered columns of pandas
-        shared = any(seen[cell] > 1 and not is_number(cell) for cell in cells[:3] if cell)
-        like = [_pattern(cells[c]) in patterns[c] for c in numbered if c < len(cells) and c not in numeric]
-        return has_numbers(cells) or (not named(cells) and (shared or (bool(like) and all(like))))
-
-    first = next((i for i, row in enumerate(rows) if is_data(row.cells)), len(rows) - 1)
-    header = next((row for row in reversed(rows[:first]) if named(row.cells)), None)
-    full = [row for row in rows[:first] if sum(map(bool, row.cells)) >= max(2, width - 1)]
-    if header is None and full:
-        widest = [row for row in full if len(row.cells) == width] or [r for r in full if len(r.cells) < width]
-        for row in widest[:1]:
-            worded = any(c < len(row.cells) and row.cells[c].casefold() not in NO_NUMBER for c in numeric)
-            plain = not re.search(r"\d", "".join(row.cells)) and len(numbered) == width and len(data) >= 3
-            header = row if worded or plain or row.cells[-1] in (str(width - 1), str(width - 2)) else None
-    if header:
-        return header, header.line + 1
-    # With no header, only a lone phrase, or lines that an empty one sets apart, can be a title.
-    gaps = [
-        i + 1 for i in range(first) if rows[i + 1].line > rows[i].line + 1 and len(rows[i].cells) != width
-    ]
-    start = gaps[-1] if gaps else 0
-    while start < first and (_is_phrase(rows[start].cells) or (numeric and len(rows[start].cells) > width)):
+    start = max((i + 1 for i in range(first) if rows[i + 1].line > rows[i].line + 1 and titles[i]), default=0)
+    for cells in (row.cells for row in rows[start:first]):
+        phrase = len(cells) == 1 and (" " in cells[0] or cells[0].startswith("sep="))
+        if not phrase and not (len(cells) > data.width and data.is_worded(cells)):
+            break
         start += 1
-    above = [row for row in head if row.comment and row.line < rows[start].line][-1:]
-    return next((row for row in above if len(row.cells) == width and named(row.cells)), None), rows[
-        start
-    ].line
-
-
-def _is_phrase(cells: list[str]) -> bool:
-    return len(cells) == 1 and (" " in cells[0] or cells[0].startswith("sep="))
+    above = [row for row in head if row.comment and len(row.cells) == data.width][-1:]
+    return next((row for row in above if data.is_named(row.cells)), None), rows[start].line

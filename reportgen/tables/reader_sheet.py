@@ -14,7 +14,7 @@ from reportgen.files import UNDECODABLE, PathLike
 SPREADSHEET_ERRORS = ("#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!")
 NO_NUMBER = {"", "-", "?", ".", "na", "n/a", "nan", "none", "null", "inf", "-inf", "infinity"}
 PADDING = " \t\n\0\xa0\u2007\u202f\u3000\u200b\ufeff"
-THOUSANDS = str.maketrans("\xa0\u202f'’−", "    -")
+THOUSANDS = str.maketrans("'’−", "  -")
 DECIMAL_MARKS = {".": ",", ",": "."}  # each with the mark that then groups thousands
 
 
@@ -30,7 +30,7 @@ def shown(cell: str) -> str:
 
 def number(cell: str, mark: str) -> float | None:
     """The cell's value with this decimal mark, if it has one. Thousands may be grouped."""
-    text = cell.strip(PADDING).translate(THOUSANDS)
+    text = unicodedata.normalize("NFKC", cell).strip(PADDING).translate(THOUSANDS)
     if DECIMAL_MARKS[mark] in text or " " in text:
         grouped = re.fullmatch(
             rf"([-+]?[1-9]\d{{0,2}}(?:[ {DECIMAL_MARKS[mark]}]\d{{3}})+)([{mark}]\d*)?", text
