@@ -60,6 +60,7 @@ class Axis(NamedTuple):
     """A linear axis that begins and ends on a round tick."""
 
     ticks: list[float]
+    digits: int
 
     def percent(self, value: float) -> float:
         share = (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
@@ -73,7 +74,9 @@ def axis(values: Sequence[float]) -> Axis:
     step = next(unit * factor for factor in (1, 2, 5, 10) if span / (unit * factor) <= 5)
     first = math.floor(low / step + 1e-9)
     last = max(math.ceil(high / step - 1e-9), first + 1)
-    return Axis([round(index * step, 12) + 0.0 for index in range(first, last + 1)])
+    return Axis(
+        [index * step for index in range(first, last + 1)], max(0, -math.floor(math.log10(step) + 1e-9))
+    )
 
 
 def label(row: Mapping[str, Any], columns: str | Sequence[str] | None) -> str:
