@@ -8,15 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from reportgen.errors import InputError, suggest
+from reportgen.models.batches import batches, blocks
 from reportgen.models.checks import ClassWeight, as_labels, as_matrix, as_number, row_weights, stored_array
 from reportgen.models.classifier import Classifier
-from reportgen.models.kernels import plus_composition, rbf, scale_gamma
+from reportgen.models.kernels import KernelRows, rbf_to, scale_gamma
 
 KERNELS = ("linear", "rbf", "precomputed")
 # A kernel matrix of this many rows takes 3 GiB. The linear kernel forms none and has no limit.
 MAX_MATRIX_ROWS = 20_000
-# Kernel values held at a time while scoring.
-SCORING_CELLS = 2**20
 
 Machine = TypeVar("Machine", bound="KernelMachine")
 
@@ -56,8 +55,9 @@ class KernelMachine(Classifier):
         self.require_fitted()
         rows = as_matrix(X, self.n_features_in_)
         if self.kernel == "rbf":
-            parts = np.array_split(rows, 1 + len(rows) * len(self._vectors) // SCORING_CELLS)
-            scores = np.concatenate([rbf(part, self._vectors, self.gamma_) @ self._weights for part in parts])
+            kernel, scores = rbf_to(self._vectors, self.gamma_), np.empty(len(rows))
+            for block in blocks(len(rows), len(self._vectors)):
+                scores[block] = kernel(rows[block]) @ self._weights
         else:
             scores = rows @ self._weights
         if self.alpha:
@@ -102,16 +102,14 @@ class KernelMachine(Classifier):
         rows, columns = problem.X.shape
         return self.kernel == "linear" and columns < max(rows, 32)
 
-    def matrix(self, problem: Problem) -> np.ndarray:
-        """The kernel between all training rows, α·Kc included."""
+    def kernel_rows(self, problem: Problem) -> KernelRows:
         X = problem.X
         if len(X) > MAX_MATRIX_ROWS:
             raise InputError(
                 f"{len(X):,} rows are too many for the {self.kernel} kernel (limit {MAX_MATRIX_ROWS:,})",
                 "Use the linear kernel, or a sample of the rows",
             )
-        K = rbf(X, X, problem.gamma) if self.kernel == "rbf" else X @ X.T if self.kernel == "linear" else X
-        return plus_composition(K, problem.member, self.alpha)
+        return KernelRows(self.kernel, X, problem.gamma, problem.member, self.alpha)
 
     def solve(self: Machine, problems: Sequence[Problem]) -> Iterator[Machine]:
         """A fitted copy of this model for each problem. They are of one width and of similar length."""
@@ -193,7 +191,7 @@ def fit_all(model: Machine, training_sets: Iterable[Sequence[Any]]) -> list[Mach
     model.check_settings()
     problems = [model.problem(*training_set) for training_set in training_sets]
     fitted: dict[int, Machine] = {}
-    for batch in _batches([problem.X.shape for problem in problems]):
+    for batch in batches([problem.X.shape for problem in problems]):
         fitted.update(zip(batch, model.solve([problems[i] for i in batch])))
     warn_unless_converged([copy.certificate_ for copy in fitted.values()])
     return [fitted[i] for i in range(len(problems))]
@@ -207,26 +205,6 @@ def warn_unless_converged(certificates: Sequence[Any]) -> None:
             ConvergenceWarning,
             stacklevel=3,
         )
-
-
-BATCH_ROWS = 2**13
-BATCH_CELLS = 2**20
-
-
-def _batches(shapes: Sequence[tuple[int, ...]]) -> Iterator[list[int]]:
-    """Group problems of one width and similar length, into batches that fit the processor's cache."""
-    batch: list[int] = []
-    for i in sorted(range(len(shapes)), key=lambda i: shapes[i][::-1]):
-        rows, columns = shapes[i]
-        if batch:
-            least, width = shapes[batch[0]]
-            full = len(batch) * rows >= min(BATCH_ROWS, BATCH_CELLS // columns)
-            if full or columns != width or rows > 2 * least:
-                yield batch
-                batch = []
-        batch.append(i)
-    if batch:
-        yield batch
 
 
 def _as_composition(composition: ArrayLike | None, rows: int) -> np.ndarray:

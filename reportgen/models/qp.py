@@ -3,8 +3,8 @@
 With targets t = ±1, a cost C for each row and scores y = ⟨w, z⟩ + b, the primal problem is to minimise
 P = ½‖w‖² + Σ C·max(0, 1 − t·y). Its dual is to maximise D = Σ a − ½ βᵀKβ, where β = t·a, over multipliers
 0 ≤ a ≤ C with Σ β = 0. Every P is at least every D, so their difference bounds how far both are from the
-optimum, whatever method found them. Two methods do: `qp_interior` for the linear kernel and `qp_newton` for a
-kernel matrix.
+optimum, whatever method found them. Two methods do: `qp_interior` for the linear kernel and `qp_active_set` for any
+other.
 """
 
 from typing import NamedTuple
@@ -36,16 +36,46 @@ def duality_gap(
     return dual, np.abs(primal - dual)
 
 
-def is_solved(dual: np.ndarray, gap: np.ndarray) -> np.ndarray:
-    return gap <= TOLERANCE * dual
+def is_solved(dual: np.ndarray, gap: np.ndarray, spare: float = 1) -> np.ndarray:
+    """Solvers stop with some accuracy to `spare`, so that rounding cannot fail their final certificate."""
+    return spare * gap <= TOLERANCE * dual
 
 
-def kkt_residual(a: np.ndarray, cost: np.ndarray, targets: np.ndarray, margin: np.ndarray) -> np.ndarray:
-    """The worst breach of the Karush–Kuhn–Tucker conditions.
+def best_shift(residual: np.ndarray, targets: np.ndarray, cost: np.ndarray) -> np.ndarray:
+    """What to add to the bias to minimise P, given the residuals t − y. Of a range of minima, the middle.
 
-    At the optimum a row beyond the margin has a = 0, a row inside it has a = C, and the β sum to 0.
+    The slope of P starts at minus the total cost of the positives, and gains a row's cost as the shift passes
+    that row's residual. So the best shift is a weighted quantile of the residuals.
     """
+    order = residual.argsort(axis=-1)
+    passed = np.take_along_axis(cost, order, -1).cumsum(axis=-1)
+    # eq: ∑_{t_i − y_i < Δb} C_i = ∑_{t_i = 1} C_i
+    level = (cost * (targets > 0)).sum(axis=-1, keepdims=True)
+    ends = np.stack([(passed < level * share).sum(axis=-1) for share in (1 - 1e-11, 1 + 1e-11)], axis=-1)
+    rows = np.take_along_axis(order, ends.clip(max=order.shape[-1] - 1), -1)
+    return np.take_along_axis(residual, rows, -1).mean(axis=-1, keepdims=True)
+
+
+def certify(
+    a: np.ndarray,
+    cost: np.ndarray,
+    targets: np.ndarray,
+    scores: np.ndarray,
+    primal_norm: np.ndarray,
+    dual_norm: np.ndarray,
+    iterations: np.ndarray | int,
+) -> tuple[np.ndarray, list[Certificate]]:
+    """The best shift of each problem's scores, and its certificate once that is added.
+
+    The Karush–Kuhn–Tucker conditions give a second view of optimality: a row beyond the margin has a = 0, a row
+    inside it has a = C, and the β sum to 0. The residual is their worst breach.
+    """
+    shift = best_shift(targets - scores, targets, cost)
+    margin = targets * (scores + shift)
+    dual, gap = duality_gap(a, cost, margin, primal_norm, dual_norm)
     # eq: r_i = a_i − min(C_i, max(0, a_i + 1 − t_i y_i))
-    breach = a - np.clip(a + 1 - margin, 0, cost)
+    breach, imbalance = a - np.clip(a + 1 - margin, 0, cost), np.abs((a * targets).sum(axis=-1))
     # eq: "residual" = max(max_i |r_i|, |∑_i a_i t_i|)
-    return np.maximum(np.abs(breach).max(axis=-1), np.abs((a * targets).sum(axis=-1)))
+    residual = np.maximum(np.abs(breach).max(axis=-1), imbalance)
+    fields = iterations, dual, gap, residual, is_solved(dual, np.maximum(gap, imbalance))
+    return shift, [Certificate(*values) for values in zip(*(np.ravel(field).tolist() for field in fields))]

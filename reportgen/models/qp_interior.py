@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.models.kernels import LinearFeatures
-from reportgen.models.qp import Certificate, duality_gap, is_solved, kkt_residual
+from reportgen.models.linear_kernel import LinearFeatures
+from reportgen.models.qp import Certificate, certify, duality_gap, is_solved
 
 MAX_ITERATIONS = 200
 
@@ -26,37 +26,40 @@ class Solution(NamedTuple):
 
 
 def solve_linear(Z: LinearFeatures, targets: np.ndarray, cost: np.ndarray) -> list[Solution]:
-    """Solve each problem of a batch. `targets` and `cost` are problems × rows; a row of cost 0 takes no part.
-
-    A problem leaves the batch as soon as it is solved: further steps would only make its equations singular.
-    """
+    """Solve each problem of a batch. `targets` and `cost` are problems × rows; a row of cost 0 takes no part."""
     t, C = targets[:, None], cost[:, None]
     ridge = np.ones(Z.width + Z.classes)
     ridge[Z.width - 1] = 0
-    w = np.zeros((len(t), 1, len(ridge)))
-    state = _start(t, C)
-    waiting, solutions = np.arange(len(t)), {}
+    w, a, iterations = _iterate(Z, t, C, ridge)
+    shift, certificates = certify(
+        a, C, t, Z.scores(w), w**2 @ ridge, Z.weights(t * a) ** 2 @ ridge, iterations
+    )
+    w[..., Z.width - 1] += shift[..., 0]
+    return [Solution(*parts) for parts in zip(w[:, 0], a[:, 0], certificates)]
+
+
+def _iterate(
+    Z: LinearFeatures, t: np.ndarray, C: np.ndarray, ridge: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A problem leaves the batch as soon as it is solved: further steps would only make its equations singular."""
+    state, w, waiting = _start(t, C), np.zeros((len(t), 1, len(ridge))), np.arange(len(t))
+    weights, multipliers, iterations = np.empty_like(w), np.empty_like(C), np.empty_like(waiting)
     for iteration in range(MAX_ITERATIONS + 1):
         a = C * state[0]
         margin, summed = t * Z.scores(w), Z.weights(t * a)
         dual, gap = duality_gap(a, C, margin, w**2 @ ridge, summed**2 @ ridge)
-        solved = is_solved(dual, gap)[:, 0]
-        # eq: μ = frac{∑_i C_i (p_i s_i + q_i ξ_i)}{2 ∑_i C_i}
         mu = _mean_product(state, C)
-        finished = solved | (iteration == MAX_ITERATIONS) | ~(mu[:, 0, 0] > 1e-40)
+        hopeless = (iteration == MAX_ITERATIONS) | ~(mu[:, 0] > 1e-40)
+        finished = (is_solved(dual, gap, spare=2) | hopeless)[:, 0]
         if finished.any():
-            done = np.flatnonzero(finished)
-            residuals = kkt_residual(a[done], C[done], t[done], margin[done])
-            for i, residual in zip(done.tolist(), residuals.ravel().tolist()):
-                certificate = Certificate(iteration, dual.item(i), gap.item(i), residual, solved.item(i))
-                solutions[waiting[i]] = Solution(w[i, 0], a[i, 0], certificate)
-            if finished.all():
+            done, left = waiting[finished], ~finished
+            weights[done], multipliers[done], iterations[done] = w[finished], a[finished], iteration
+            if not left.any():
                 break
-            left = ~finished
             Z, state = Z[left], state[:, left]
             waiting, t, C, w, margin, summed, mu = (x[left] for x in (waiting, t, C, w, margin, summed, mu))
         w = w + _step(Z, t, C, state, 1 - margin, summed - ridge * w, ridge, mu)
-    return [solutions[i] for i in range(len(targets))]
+    return weights, multipliers, iterations
 
 
 def _start(t: np.ndarray, C: np.ndarray) -> np.ndarray:
@@ -68,6 +71,7 @@ def _start(t: np.ndarray, C: np.ndarray) -> np.ndarray:
 
 def _mean_product(state: np.ndarray, C: np.ndarray) -> np.ndarray:
     products = state[:2] * state[2:]
+    # eq: μ = frac{∑_i C_i (p_i s_i + q_i ξ_i)}{2 ∑_i C_i}
     return (products @ C.swapaxes(1, 2)).sum(axis=0) / (2 * C.sum(axis=2, keepdims=True))
 
 

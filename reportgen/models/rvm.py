@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from reportgen.models.batches import stack
 from reportgen.models.calibration import sigmoid
 from reportgen.models.checks import ClassWeight
-from reportgen.models.kernels import KernelColumns, KernelMatrices, LinearFeatures, stack
+from reportgen.models.kernels import KernelMatrices
+from reportgen.models.linear_kernel import LinearFeatures
 from reportgen.models.machine import KernelMachine, Problem
-from reportgen.models.sparse_bayes import Certificate, maximise_evidence
+from reportgen.models.sparse_bayes import Certificate, KernelColumns, maximise_evidence
 
 
 class RVM(KernelMachine):
@@ -45,7 +47,9 @@ class RVM(KernelMachine):
             member = stack([problem.member for problem in problems])
             kernel = LinearFeatures(stack([problem.X for problem in problems]), member, self.alpha)
         else:
-            kernel = KernelMatrices([self.matrix(problem) for problem in problems])
+            kernel = KernelMatrices(
+                [self.kernel_rows(each).compute(np.arange(len(each.X))) for each in problems]
+            )
         targets = stack([problem.targets for problem in problems])
         weights = stack([problem.weights for problem in problems], fill=0)
         for problem, found in zip(problems, maximise_evidence(kernel, targets, weights)):

@@ -18,19 +18,22 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.models.calibration import sigmoid
-from reportgen.models.kernels import KernelColumns
+from reportgen.models.kernels import KernelMatrices
+from reportgen.models.linear_kernel import LinearFeatures
+
+# Both give `times`, `squares_times` and `columns`.
+KernelColumns = LinearFeatures | KernelMatrices
 
 # The bias is always present, under a prior too wide to matter.
 BIAS_VARIANCE = 1e6
 # The search ends when no move would raise the log marginal likelihood by this much.
 LEAST_GAIN = 1e-3
-SHORTLIST = 8
-MOVES_PER_ROUND = 8
+SHORTLIST = 16
+MOVES_PER_ROUND = 24
 # The approximation shifts with every round, so a column could be added and deleted for ever.
 MAX_ENTRIES = 3
 MAX_ROUNDS = 2000
 MAX_NEWTON_STEPS = 100
-ADD = 0.5
 
 
 class Certificate(NamedTuple):
@@ -150,7 +153,7 @@ def shortlist(kernel: KernelColumns, fit: Laplace, unused: np.ndarray) -> np.nda
     whole = kernel.squares_times(fit.curvature)[:, 0]
     # eq: S_m = φ_m^T B φ_m − φ_m^T B Ψ H^{−1} Ψ^T B φ_m,  Q_m = φ_m^T e
     S = whole - np.einsum("pmn,pmn->pn", overlap, fit.covariance @ overlap)
-    promise = np.divide(Q * Q, S, out=np.zeros_like(S), where=unused & (S > 1e-12 * whole))
+    promise = np.divide(Q * Q, S, out=np.zeros_like(S), where=unused & (1e-12 * whole < S))
     length = min(SHORTLIST, S.shape[1])
     return np.sort(np.argpartition(promise, -length, axis=1)[:, -length:], axis=1)
 
@@ -192,7 +195,7 @@ def move(
         gain = (Q * Q * change / growth - np.log(growth)) / 2
         gains.append(gain.max(axis=1))
         # A useless column goes first. Changing a column is preferred to adding its near twin.
-        priority = np.where(v > 0, gain, ADD * gain) * (gain >= LEAST_GAIN)
+        priority = np.where(v > 0, gain, gain / 2) * (gain >= LEAST_GAIN)
         priority[(change < 0) & (best == 0)] = np.inf
         chosen = each, priority.argmax(axis=1)
         step = change[chosen] * (priority[chosen] > 0)

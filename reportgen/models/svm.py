@@ -1,16 +1,18 @@
 """The support vector machine: the widest margin between two classes, at a cost C for each row inside it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reportgen.models.checks import ClassWeight, as_matrix, as_number
-from reportgen.models.kernels import LinearFeatures, stack
-from reportgen.models.machine import KernelMachine, Problem, fit_all
+from reportgen.models.batches import stack
+from reportgen.models.checks import ClassWeight, as_labels, as_number, row_weights
+from reportgen.models.linear_kernel import LinearFeatures
+from reportgen.models.machine import KernelMachine, Problem, fit_all, warn_unless_converged
 from reportgen.models.qp import Certificate
+from reportgen.models.qp_active_set import solve_kernel
 from reportgen.models.qp_interior import solve_linear
-from reportgen.models.qp_newton import solve_matrix
 
 
 class SVM(KernelMachine):
@@ -45,8 +47,8 @@ class SVM(KernelMachine):
             yield from self._solve_linear(problems)
             return
         for problem in problems:
-            beta, bias, _, certificate = solve_matrix(
-                self.matrix(problem), problem.targets, self.C * problem.weights
+            beta, bias, _, certificate = solve_kernel(
+                self.kernel_rows(problem), problem.targets, self.C * problem.weights
             )
             yield self.fitted(problem, beta, bias, multipliers_=np.abs(beta), certificate_=certificate)
 
@@ -69,10 +71,43 @@ class SVM(KernelMachine):
             )
 
 
-def decisions_over_c(model, X, y, splits, costs, composition=None):
-    X, y = as_matrix(X), np.asarray(y)
-    g = np.zeros(len(y), int) if composition is None else np.asarray(composition)
-    fits = [
-        fit_all(SVM(**{**model.get_params(), "C": C}), [(X[a], y[a], g[a]) for a, _ in splits]) for C in costs
-    ]
-    return [np.array([f[i].decision_function(X[b], g[b]) for f in fits]) for i, (_, b) in enumerate(splits)]
+def decisions_over_c(
+    model: SVM,
+    X: ArrayLike,
+    y: ArrayLike,
+    splits: Iterable[tuple[ArrayLike, ArrayLike]],
+    costs: Sequence[float],
+    composition: ArrayLike | None = None,
+) -> list[np.ndarray]:
+    """For each `(train, test)`, the test rows' scores under `model` with each C, as costs × test rows.
+
+    With a kernel matrix, a row is held out by giving it the cost 0, so the splits share the matrix for as long
+    as their γ is the same. Each C starts from the solution for the next smaller one.
+    """
+    model.check_settings()
+    grid = [as_number("C", C) for C in costs]
+    whole, every = model.problem(X, y, composition), np.arange(len(np.asarray(y)))
+    parts = [(every[np.asarray(train)], every[np.asarray(test)]) for train, test in splits]
+    decisions = [np.empty((len(grid), len(test))) for _, test in parts]
+    if model.uses_features(whole):
+        sets = [(whole.X[train], np.asarray(y)[train], whole.member[train]) for train, _ in parts]
+        for place, C in enumerate(grid):
+            for fit, (_, test), found in zip(fit_all(copy(model).set_params(C=C), sets), parts, decisions):
+                found[place] = fit.decision_function(whole.X[test], whole.member[test])
+        return decisions
+    K, certificates = model.kernel_rows(whole), []
+    for (train, test), found in zip(parts, decisions):
+        if (gamma := model.gamma_for(whole.X[train])) != whole.gamma:
+            whole = whole._replace(gamma=gamma)
+            K = model.kernel_rows(whole)
+        targets = as_labels(whole.targets[train], len(train))[1]
+        weights = np.bincount(train, row_weights(model.class_weight, whole.classes, targets), len(every))
+        solution, last = None, 1.0
+        for place in np.argsort(grid).tolist():
+            cost = grid[place] * weights
+            start = solution.start_for(cost, grid[place] / last) if solution else None
+            solution, last = solve_kernel(K, whole.targets, cost, start), grid[place]
+            found[place] = solution.scores[test]
+            certificates.append(solution.certificate)
+    warn_unless_converged(certificates)
+    return decisions

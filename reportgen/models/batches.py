@@ -1,0 +1,41 @@
+"""Cutting work into pieces that fit the processor's cache, and stacking problems to be solved together."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+BLOCK_CELLS = 2**16
+BATCH_ROWS = 2**13
+BATCH_CELLS = 2**20
+
+
+def blocks(rows: int, columns: int) -> list[slice]:
+    """Runs of rows whose kernel values fit the processor's cache."""
+    height = max(BLOCK_CELLS // max(columns, 1), 16)
+    return [slice(start, start + height) for start in range(0, rows, height)]
+
+
+def batches(shapes: Sequence[tuple[int, ...]]) -> Iterator[list[int]]:
+    """Group problems of one width and similar length, given their shapes."""
+    batch: list[int] = []
+    for i in sorted(range(len(shapes)), key=lambda i: shapes[i][::-1]):
+        rows, columns = shapes[i]
+        if batch:
+            least, width = shapes[batch[0]]
+            full = len(batch) * rows >= min(BATCH_ROWS, BATCH_CELLS // columns)
+            if full or columns != width or rows > 2 * least:
+                yield batch
+                batch = []
+        batch.append(i)
+    if batch:
+        yield batch
+
+
+def stack(arrays: Sequence[np.ndarray], fill: float | None = None) -> np.ndarray:
+    """Arrays of unequal length as one, with the rows last. Short ones end in `fill`, or repeat their first row."""
+    first, rows = arrays[0], max(map(len, arrays))
+    stacked = np.empty((len(arrays), *first.shape[1:], rows), first.dtype)
+    for place, array in zip(stacked, arrays):
+        place.T[: len(array)] = array
+        place.T[len(array) :] = array[0] if fill is None else fill
+    return stacked
