@@ -33,7 +33,7 @@ def arrange(parsed: Parsed, assembly: int | None) -> tuple[Records, dict[str, in
 
 
 def _overlap(records: Records, models: np.ndarray) -> bool:
-    """Whether later models lie on top of the first, as in an ensemble; the copies of an assembly lie beside it."""
+    """Whether later models lie on top of the first, as in an ensemble; copies in an assembly do not."""
     alpha = np.isin(records.name, [b" CA ", b"CA", b"CA  ", b"  CA"])
     xyz, model = records.xyz[alpha], np.repeat(records.model, records.size)[alpha]
     first = xyz[model == models[0]]

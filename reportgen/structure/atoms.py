@@ -18,6 +18,10 @@ def text(raw: bytes) -> str:
     return raw.strip().decode("utf-8", "replace")
 
 
+def _integer(word: str) -> int | str:
+    return int(word) if word.removeprefix("-").isdecimal() else word
+
+
 def spans(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """The ranges `start, …, start + length − 1`, end to end."""
     return np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
@@ -27,7 +31,7 @@ class Structure:
     """The heavy atoms of the protein chains: one conformer, under standard names, chain after chain.
 
     Per atom: `xyz` (n × 3, Å), `b_factor`, `kind` (a row of `parameters.ATOMS`) and `residue` (an index).
-    Per residue: `chain` (an index into `chains`) and `labels`, the file's own name, number and insertion code.
+    Per residue: `chain` (an index into `chains`) and `labels`, the file's name, number and insertion code.
     `counts` says what the file held and what was left out. `predicted` is false if it names an experiment.
     """
 
@@ -93,19 +97,14 @@ class Structure:
     def element(self) -> np.ndarray:
         return ATOMS.element[self.kind]
 
-    @cached_property
-    def residue_name(self) -> list[str]:
-        return [text(name) for name in self.labels["name"].tolist()]
-
-    @cached_property
-    def number(self) -> list[int | str]:
-        """The author's residue numbers; text where the file's are not decimal."""
-        words = map(text, self.labels["number"].tolist())
-        return [int(word) if word.removeprefix("-").isdecimal() else word for word in words]
-
-    @cached_property
-    def insertion(self) -> list[str]:
-        return [text(code) for code in self.labels["insertion"].tolist()]
+    def identify(self, residues: np.ndarray | slice = slice(None)) -> list[tuple[str, int | str, str, str]]:
+        """The author's chain, number, insertion code and name. A number that is not decimal stays text."""
+        return [
+            (self.chains[chain], _integer(text(number)), text(insertion), text(name))
+            for chain, (name, number, insertion) in zip(
+                self.chain[residues].tolist(), self.labels[residues].tolist()
+            )
+        ]
 
     def derived(self, function: Callable[["Structure"], T]) -> T:
         """`function(self)`, computed once however many interfaces these chains are part of."""

@@ -26,7 +26,7 @@ class Task(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """What became of one file. `values` has an entry per interface, and is empty unless the status is `OK`."""
+    """What became of one file. `values` has an entry per interface, and none unless the status is `OK`."""
 
     values: list[dict[str, Any]]
     status: str
@@ -40,9 +40,12 @@ class Outcome(NamedTuple):
         """The status with its cause."""
         return f"{self.status}: {self.cause}" if self.cause else self.status
 
+    def error(self, path: PathLike) -> InputError:
+        return InputError(self.cause, self.remedy, path)
+
     def require(self, path: PathLike) -> list[dict[str, Any]]:
         if self.status != OK:
-            raise InputError(self.cause, self.remedy, path)
+            raise self.error(path)
         return self.values
 
 
@@ -60,7 +63,7 @@ def sides_of(chains: str) -> list[list[str]]:
 def measure_files(
     tasks: Sequence[Task], measure: Measure, workers: Workers, cache: Cache
 ) -> Iterator[Outcome]:
-    """An outcome per task, in order. `measure` is a module-level function of this package that returns JSON."""
+    """An outcome per task, in order. `measure` is a function of this package that returns JSON data."""
     return workers.map(partial(_measure_file, measure=measure, cache=cache), tasks, "structures")
 
 

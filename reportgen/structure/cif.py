@@ -18,7 +18,7 @@ _OPENS[list(b"#'\";")] = True
 
 
 class Category:
-    """The items of one category, as a loop or as single values. A category that the file lacks has no rows."""
+    """The items of one category, as a loop or as single values. One that the file lacks has no rows."""
 
     def __init__(self, content: bytes, name: str) -> None:
         """`content` starts with a line end, and ends with one and `MAX_WIDTH` blanks."""
@@ -73,7 +73,7 @@ class Category:
             check_atom_count(count * MAX_ATOMS // _MAX_VALUES)
         edges = np.concatenate(blocks)
         starts, ends = edges[::2], edges[1::2]
-        special = np.flatnonzero(_OPENS[letters[starts]])
+        special = np.flatnonzero(_OPENS.take(letters.take(starts)))
         first, last = letters[starts[special]], letters[ends[special] - 1]
         closed = (first == last) & ((first == 34) | (first == 39)) & (ends[special] - starts[special] > 1)
         kept, reached = np.ones(len(starts), bool), 0

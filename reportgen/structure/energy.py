@@ -34,9 +34,9 @@ def pair_electrostatic(a: Sites, i: np.ndarray, b: Sites, j: np.ndarray) -> np.n
 def electrostatic(receptor: Sites, ligand: Sites) -> np.ndarray:
     """The sum over all atom pairs, with no cutoff.
 
-    All but a few pairs are beyond the floor, where d is the plain distance. There the reciprocal of the energy
-    is a dot product of five numbers per atom, so a block of pairs costs one matrix product and one division.
-    The few pairs under the floor are then overwritten with `pair_electrostatic`.
+    All but a few pairs are beyond the floor, where d is the plain distance. There the reciprocal of the
+    energy is a dot product of five numbers per atom, so a block of pairs costs one matrix product and one
+    division. The few pairs under the floor are then overwritten with `pair_electrostatic`.
     """
     a, b = receptor.where(receptor.charge != 0), ligand.where(ligand.charge != 0)
     energy = np.zeros((a.residues, b.residues))

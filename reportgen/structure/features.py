@@ -63,8 +63,8 @@ def swapped(features: np.ndarray) -> np.ndarray:
 def should_swap(receptor_residues: int, ligand_residues: int, features: Callable[[], np.ndarray]) -> bool:
     """Whether to exchange the sides for classification, so that a call never depends on their order.
 
-    The side with more residues is the receptor. On a tie, as in most homodimers, the orientation whose rounded
-    features sort first is used.
+    The side with more residues is the receptor. On a tie, as in most homodimers, the orientation whose
+    rounded features sort first is used.
     """
     if receptor_residues != ligand_residues:
         return ligand_residues > receptor_residues

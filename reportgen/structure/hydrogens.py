@@ -53,6 +53,11 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
 
 
+def cross(u: np.ndarray, v: np.ndarray) -> np.ndarray:
+    """`np.cross` without its overhead, which exceeds the work here."""
+    return u.take([1, 2, 0], -1) * v.take([2, 0, 1], -1) - u.take([2, 0, 1], -1) * v.take([1, 2, 0], -1)
+
+
 def on_bisector(parent: np.ndarray, a: np.ndarray, b: np.ndarray, length: np.ndarray | float) -> np.ndarray:
     """In the plane of the parent P and its two neighbours, pointing away from both."""
     # eq: H = P + d unit(unit(P − A) + unit(P − B))
@@ -75,7 +80,7 @@ def by_torsion(
     # eq: v = unit((B − A) − ((B − A) · u) u)
     v = unit((b - a) - np.einsum("ij,ij->i", b - a, u)[:, None] * u)
     # eq: w = u × v
-    w = u[:, [1, 2, 0]] * v[:, [2, 0, 1]] - u[:, [2, 0, 1]] * v[:, [1, 2, 0]]
+    w = cross(u, v)
     # eq: H = P + d (−u cos θ + (v cos φ + w sin φ) sin θ)
     return parent + length * (-u * np.cos(theta) + (v * np.cos(phi) + w * np.sin(phi)) * np.sin(theta))
 
@@ -94,7 +99,7 @@ def build_sites(structure: Structure) -> Sites:
     first = np.diff(structure.chain, prepend=-1) > 0
     form = form_of(structure.residue_type, first, np.isfinite(at[:, OXT, 0]))
 
-    # The backbone hydrogen bisects the peptide bond and N–CA. After a gap it lies opposite the residue's own C.
+    # The backbone hydrogen bisects the peptide bond and N–CA. After a gap it lies opposite its own C.
     previous = np.roll(at[:, C], 1, axis=0)
     at[:, AMIDE_H] = on_bisector(at[:, N], previous, at[:, CA], 0.98)
     gaps = np.flatnonzero(~(np.linalg.norm(at[:, N] - previous, axis=1) < PEPTIDE_BOND))

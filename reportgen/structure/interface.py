@@ -16,7 +16,7 @@ SAME_PROTEIN = 0.7  # the share of 5-mers; unrelated chains share almost none
 
 
 class Interface:
-    """A receptor and a ligand. Matrices have a row per receptor residue; pairs of arrays are in that order."""
+    """A receptor and a ligand. Matrices have a row per receptor residue; pairs of arrays follow suit."""
 
     def __init__(self, receptor: Structure, ligand: Structure) -> None:
         if len(receptor.chain) * len(ligand.chain) > MAX_RESIDUE_PAIRS:
@@ -37,6 +37,19 @@ class Interface:
     def contact_count(self) -> int:
         """Pairs of heavy atoms within 5 Å. The sides touch when there is one."""
         return int(np.count_nonzero(self.contacts.distance <= TOUCHING + 1e-9))
+
+    @cached_property
+    def touching_pairs(self) -> tuple[np.ndarray, np.ndarray]:
+        """The receptor residue and the ligand residue of each pair that touches, in order."""
+        i, j, distance = self.contacts
+        close, columns = distance <= TOUCHING + 1e-9, len(self.ligand.chain)
+        cells = np.sort(self.receptor.residue[i[close]] * columns + self.ligand.residue[j[close]])
+        return np.divmod(cells[np.diff(cells, prepend=-1) > 0], columns)
+
+    @cached_property
+    def touching_residues(self) -> list[np.ndarray]:
+        """Each side's residues that touch the other."""
+        return [np.flatnonzero(np.bincount(residues)) for residues in self.touching_pairs]
 
     @property
     def sites(self) -> tuple[Sites, Sites]:
@@ -72,8 +85,12 @@ class Interface:
 
     @cached_property
     def homomer(self) -> bool:
-        """Whether the same protein is on both sides."""
-        return any(same_protein(a, b) for a in self.receptor.sequences for b in self.ligand.sequences)
+        """Whether the same protein is on both sides. A peptide beside a longer chain does not count."""
+        first, second = (
+            [chain for chain in side.sequences if len(chain) >= min(30, max(map(len, side.sequences)))]
+            for side in self.sides
+        )
+        return any(same_protein(a, b) for a in first for b in second)
 
     def oriented(self) -> "Interface":
         """The same interface in the orientation used for classification."""

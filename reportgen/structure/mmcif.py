@@ -10,6 +10,7 @@ from reportgen.errors import InputError
 from reportgen.structure import records
 from reportgen.structure.atoms import RESIDUE_FIELDS, text
 from reportgen.structure.cif import MAX_WIDTH, Category
+from reportgen.structure.decimals import numbers
 from reportgen.structure.records import Copies, Parsed, Records, characters
 
 MAX_OPERATORS = 100_000  # in one assembly; large virus shells have a few thousand
@@ -50,7 +51,7 @@ def _check_complete(content: bytes, atoms: Category) -> None:
 
 
 def _records(atoms: Category) -> Records:
-    xyz = np.column_stack([records.numbers(atoms.column(f"cartn_{axis}")) for axis in "xyz"])
+    xyz = np.column_stack([numbers(atoms.column(f"cartn_{axis}")) for axis in "xyz"])
     records.check_coordinates(xyz, lambda atom: atoms.line_at(int(atoms.starts[atom, 0])))
     residue = {
         "name": atoms.column("label_comp_id", "auth_comp_id"),
@@ -67,14 +68,13 @@ def _records(atoms: Category) -> Records:
     for field in ("name", "number", "insertion"):
         labels[field] = residue[field][runs]
     _, first, model = np.unique(residue["model"][runs], return_index=True, return_inverse=True)
-    b_factor = atoms.column("b_iso_or_equiv")
     return Records(
         name=atoms.column("label_atom_id", "auth_atom_id").astype("S4"),
         alternate=characters(atoms.column("label_alt_id"))[:, 0],
         occupancy=atoms.column("occupancy"),
-        b_factor=records.numbers(np.where(characters(b_factor)[:, 0], b_factor, b"nan")),
+        b_factor=numbers(atoms.column("b_iso_or_equiv")),
         xyz=xyz,
-        size=np.diff(runs, append=len(atoms)),
+        size=records.run_sizes(runs, len(atoms)),
         labels=labels,
         chain=residue["chain"][runs],
         unit=residue["unit"][runs],
@@ -103,7 +103,7 @@ def _assembly(content: bytes, number: int) -> list[Copies] | None:
     matrices = np.tile(np.eye(4), (len(listed), 1, 1))
     for i in range(3):
         for j, item in enumerate([*(f"matrix[{i + 1}][{k}]" for k in "123"), f"vector[{i + 1}]"]):
-            matrices[:, i, j] = records.numbers(listed.column(item))
+            matrices[:, i, j] = numbers(listed.column(item))
     operators = dict(zip(listed.values("id"), matrices))
     copies, room = [], MAX_OPERATORS
     for name, expression, units in zip(
@@ -116,7 +116,7 @@ def _assembly(content: bytes, number: int) -> list[Copies] | None:
 
 
 def _product(expression: bytes, operators: dict[bytes, np.ndarray], room: int) -> np.ndarray:
-    """The operators of an expression such as `1,2`, `(1-60)` or `(X0)(1-5,7)`; the last bracket acts first."""
+    """The operators of expressions like `1,2`, `(1-60)` or `(X0)(1-5,7)`; the last bracket acts first."""
     product = np.eye(4)[None]
     for bracket in re.findall(rb"[^()]+", b"".join(expression.split())):
         names: list[bytes] = []

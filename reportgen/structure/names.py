@@ -1,8 +1,13 @@
 """The names that files give to residues and atoms, as our residue types and slots."""
 
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
 
+from reportgen.structure.atoms import text
 from reportgen.structure.parameters import AMINO_ACIDS, HEAVY_SLOTS, RESIDUE_TYPES, SLOT_OF
+from reportgen.structure.records import run_starts
 
 # Protonation states, as AMBER, CHARMM and GROMACS name them.
 PROTONATION_NAMES = {
@@ -61,15 +66,59 @@ SPELLINGS = [
 ]
 
 
+USUAL, OTHER_NAME, UNUSUAL, NOT_PROTEIN = range(4)  # the roles of a residue name
+_CHARGES_USED = {
+    "HIS": "HIS (neutral, proton on ND1)",
+    "HIE": "HIS (neutral, proton on NE2)",
+    "HIP": "HIS (charge +1)",
+    "ASP": "ASP (charge -1)",
+    "GLU": "GLU (charge -1)",
+    "LYS": "LYS (charge +1)",
+    "ARG": "ARG (charge +1)",
+    "CYS": "CYS (neutral)",
+}
+_FIXED = {
+    **dict.fromkeys(WATER | NUCLEOTIDES, (ALANINE, NOT_PROTEIN)),
+    **{
+        name: (kind, USUAL if name.decode() in AMINO_ACIDS else OTHER_NAME) for name, kind in STANDARD.items()
+    },
+}
+
+
+class Meanings:
+    """What the residue names of one file stand for."""
+
+    def __init__(self, parents: Callable[[], dict[bytes, bytes]]) -> None:
+        self.parents = cache(parents)
+
+    def meaning(self, name: bytes) -> tuple[int, int]:
+        """Type and role. An unusual residue has the parent that the file names, else ours, else alanine."""
+        if fixed := _FIXED.get(name.upper()):
+            return fixed
+        return STANDARD.get(self.parents().get(name, b""), MODIFIED.get(name, ALANINE)), UNUSUAL
+
+    def of(self, names: np.ndarray) -> np.ndarray:
+        """A row of types and a row of roles, for names as `S8`."""
+        words = names.copy().view("<u8")
+        distinct = np.sort(words)
+        distinct = distinct[run_starts(distinct)]
+        meanings = np.array([self.meaning(name.strip()) for name in distinct.view("S8").tolist()])
+        return meanings.T.take(distinct.searchsorted(words), axis=1)
+
+    def reading(self, name: bytes) -> str:
+        parent = RESIDUE_TYPES[self.meaning(name)[0]]
+        return f"{text(name)} read as {_CHARGES_USED.get(parent, parent)}"
+
+
 def _atom_tables() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Atom names in every alignment, as four-byte integers in a hash table; and (residue type, name) to slot."""
+    """Atom names in every alignment, as integers in a hash table; and (residue type, name) to slot."""
     names = sorted({name for spellings in SPELLINGS for name in spellings})
     padded = [
-        (text.encode(), code)
+        (aligned.encode(), code)
         for code, name in enumerate(names)
-        for text in (name, *((" " * left + name).ljust(4) for left in range(5 - len(name))))
+        for aligned in (name, *((" " * left + name).ljust(4) for left in range(5 - len(name))))
     ]
-    words = np.array([text for text, _ in padded], "S4").view("<u4")
+    words = np.array([aligned for aligned, _ in padded], "S4").view("<u4")
     keys, codes = np.zeros(_BUCKETS, "<u4"), np.full(_BUCKETS, -1)
     keys[_bucket(words)], codes[_bucket(words)] = words, [code for _, code in padded]
     slots = np.array([[spellings.get(name, -1) for name in [*names, ""]] for spellings in SPELLINGS])
@@ -88,7 +137,7 @@ _KEYS, _CODES, _SLOTS = _atom_tables()
 
 
 def slots_of(atom_names: np.ndarray, residue_types: np.ndarray) -> np.ndarray:
-    """The slot of each atom (names as `S4`) in its residue's type, or −1 if that type has no such heavy atom."""
+    """The slot of each atom (names as `S4`) in its residue's type, or −1 if it has no such heavy atom."""
     words = atom_names.view("<u4")
     bucket = _bucket(words)
     slots = _SLOTS.take(residue_types * _SLOTS.shape[1] + _CODES.take(bucket))

@@ -104,7 +104,7 @@ HYDROGEN_RULE = _hydrogen_rules()
 
 
 class AtomKinds(NamedTuple):
-    """Heavy atoms away from the termini. Row `residue type * HEAVY_SLOTS + slot`; unused rows have no name."""
+    """Heavy atoms away from the termini. Row `residue type * HEAVY_SLOTS + slot`; spare rows have no name."""
 
     residue: np.ndarray
     name: np.ndarray
@@ -122,3 +122,4 @@ def _atom_kinds() -> AtomKinds:
 
 
 ATOMS = _atom_kinds()
+SIZES = (ATOMS.name != "").reshape(-1, HEAVY_SLOTS)[:, :OXT].sum(axis=1)  # heavy atoms per residue type

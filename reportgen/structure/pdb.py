@@ -8,19 +8,16 @@ import numpy as np
 from reportgen.errors import InputError
 from reportgen.structure import records
 from reportgen.structure.atoms import RESIDUE_FIELDS
+from reportgen.structure.decimals import numbers
 from reportgen.structure.records import Copies, Parsed, Records, characters, windows
 
 WIDTH = 80
 _LINE = np.dtype(
-    {  # type and offset; some overlap
-        "name": ("S4", 12),
-        "alternate": ("u1", 16),
-        "residue_start": ("<u8", 17),
-        "residue_end": ("<u4", 23),
-        "xyz": ("S24", 30),
-        "occupancy": ("S6", 54),
-        "b_factor": ("<u8", 58),
-        "rest": ("S8", 72),
+    {  # The residue's ten columns are compared as two words. `b_factor` starts early, to fill one.
+        "names": ["name", "alternate", "residue_start", "residue_end", "xyz", "occupancy", "b_factor"],
+        "formats": ["S4", "u1", "<u8", "<u4", "3<u8", "S6", "<u8"],
+        "offsets": [12, 16, 17, 23, 30, 54, 58],
+        "itemsize": WIDTH,
     }
 )
 _ATOM, _HETATM, _ANISOU, _MODEL, _ENDMDL, _END, _TER, _HEADER, _SEQRES, _EXPDTA, _MODRES = np.array(
@@ -77,10 +74,11 @@ def _check_complete(tags: np.ndarray, lines: np.ndarray, lengths: np.ndarray, un
 
 def _records(table: np.ndarray, lines: np.ndarray, tags: np.ndarray) -> Records:
     fields = table.view(_LINE).ravel()
-    xyz = _decimals(fields["xyz"].copy().view("<u8"), 3).reshape(-1, 3)
+    values = np.empty((4, len(lines)), "<u8")
+    values[:3], values[3] = fields["xyz"].T, fields["b_factor"] >> np.uint64(16)
+    measured = numbers(values.view("S8").ravel()).reshape(4, -1)
+    xyz = np.column_stack(list(measured[:3]))
     records.check_coordinates(xyz, lambda atom: int(lines[atom]) + 1)
-    # The B-factor has six columns; the two before it are blanked to make a word of eight.
-    b_factor = _decimals(fields["b_factor"] & ~np.uint64(0xFFFF) | np.uint64(0x2020), 2)
 
     new_model = np.flatnonzero((tags == _MODEL) | (tags == _END) | (tags == _ENDMDL))
     new_piece = np.flatnonzero(tags == _TER)
@@ -92,7 +90,7 @@ def _records(table: np.ndarray, lines: np.ndarray, tags: np.ndarray) -> Records:
     def column(start: int, end: int) -> np.ndarray:
         return heads[:, start:end].copy().view(f"S{end - start}").ravel()
 
-    # Column 21 ends a four-letter residue name, unless names that have no such form show that it starts the chain.
+    # Column 21 ends a four-letter residue name, unless names with no such form show that it is the chain's.
     long_names = column(17, 21)[heads[:, 20] != 32]
     split = (
         20 if {name[:3] for name in long_names.tolist()} & {b"ALA", b"GLY", b"LEU", b"SER", b"VAL"} else 21
@@ -108,9 +106,9 @@ def _records(table: np.ndarray, lines: np.ndarray, tags: np.ndarray) -> Records:
         name=fields["name"].copy(),
         alternate=alternate * (alternate != 32),
         occupancy=fields["occupancy"],
-        b_factor=b_factor,
+        b_factor=measured[3],
         xyz=xyz,
-        size=np.diff(runs, append=len(lines)),
+        size=records.run_sizes(runs, len(lines)),
         labels=labels,
         chain=chain,
         unit=chain,
@@ -118,39 +116,6 @@ def _records(table: np.ndarray, lines: np.ndarray, tags: np.ndarray) -> Records:
         model=np.searchsorted(new_model, head_lines),
         piece=np.searchsorted(new_piece, head_lines) * (unnamed & ((heads[:, 72] == 32) | ~has_segment)),
     )
-
-
-def _decimals(words: np.ndarray, places: int) -> np.ndarray:
-    """Eight-byte fields as numbers.
-
-    Those written as the format prescribes (blanks, an optional minus, digits, a point, `places` digits) are a
-    weighted sum of their digits. A test on all eight bytes of a field is one integer operation.
-    """
-    letters = words.view(np.uint8)
-    digits = letters - np.uint8(48)
-    is_digit = digits < 10
-    digit, minus, blank, point = (
-        test.view("<u8") for test in (is_digit, letters == 45, letters == 32, letters == 46)
-    )
-    at_point, byte = np.uint64(1 << 8 * (7 - places)), np.uint64(8)
-    regular = (point == at_point) & ((digit | minus | blank | point) == np.uint64(0x0101010101010101))
-    regular &= (((digit | minus | point) << byte) & (minus | blank)) == 0
-    digits *= is_digit.view(np.uint8)
-    weights = np.array(
-        [10**power for power in range(6, places - 1, -1)] + [0, 100, 10, 1][3 - places :], np.float32
-    )
-    weights[7 - places] = 0
-    # Seven digits are exact in single precision, and one division rounds as `float()` does.
-    values = (digits.reshape(-1, 8).astype(np.float32) @ weights).astype(float)
-    values /= _DIVISORS[places].take((minus != 0).view(np.uint8))
-    if not regular.all():
-        other = np.flatnonzero(~regular & (digit != 0))
-        values[~regular] = np.nan
-        values[other] = records.numbers(words[other].view("S8"))
-    return values
-
-
-_DIVISORS = {2: np.array([100.0, -100.0]), 3: np.array([1000.0, -1000.0])}
 
 
 def _assembly(content: bytes, number: int) -> list[Copies] | None:

@@ -7,16 +7,14 @@ import numpy as np
 
 from reportgen.errors import InputError
 from reportgen.structure import names
+from reportgen.structure.alternates import one_conformer
 from reportgen.structure.atoms import Structure, spans, text
-from reportgen.structure.parameters import ATOMS, HEAVY_SLOTS, OXT, RESIDUE_TYPES, C, N
-from reportgen.structure.records import Records, characters, numbers, run_starts
+from reportgen.structure.parameters import HEAVY_SLOTS, OXT, SIZES, C, N
+from reportgen.structure.records import Records, characters, run_sizes, run_starts
 
 PEPTIDE_BOND = 2.0  # Å, the longest C–N distance that joins two residues
 MAX_CHAINS = 10_000  # the largest virus shells have a few thousand
 UNNAMED_CHAIN = "_"
-_NOT_PROTEIN, _UNUSUAL = -2, -1
-_TYPE_OF = dict.fromkeys(names.WATER | names.NUCLEOTIDES, _NOT_PROTEIN) | names.STANDARD
-_COMPLETE = (ATOMS.name != "").reshape(-1, HEAVY_SLOTS)[:, :OXT].sum(axis=1)
 
 
 def protein_of(
@@ -25,14 +23,11 @@ def protein_of(
     """`counts` is extended with what is kept and left out."""
     if records.alternate.any():
         before = len(records.xyz)
-        records = _one_conformer(records)
+        records = one_conformer(records)
         counts["alternate atoms left out"] = before - len(records.xyz)
-    written = records.labels["name"].tolist()
-    known = {name: _TYPE_OF.get(name.strip().upper(), _UNUSUAL) for name in set(written)}
-    standard = np.fromiter(map(known.__getitem__, written), np.intp, len(written))
-    residue_type = np.maximum(standard, names.ALANINE)
-    if len(unusual := np.flatnonzero(standard == _UNUSUAL)):
-        residue_type[unusual] = _parent_types([written[run].strip() for run in unusual], parents())
+    written = records.labels["name"]
+    meanings = names.Meanings(parents)
+    residue_type, role = meanings.of(written)
 
     # `atom_in[run, slot]` is the first record of that atom, or −1. The extra column takes all other records.
     run = np.repeat(np.arange(len(written)), records.size)
@@ -45,8 +40,8 @@ def protein_of(
     usable = atom_in.take(cell) == serial
     sizes = np.bincount(run[usable], minlength=len(written))
 
-    residues = np.flatnonzero((standard != _NOT_PROTEIN) & (sizes > 0))
-    doubtful = (standard < 0) | records.hetero
+    residues = np.flatnonzero((role != names.NOT_PROTEIN) & (sizes > 0))
+    doubtful = (role == names.UNUSUAL) | records.hetero
     if doubtful[residues].any():
         residues = _in_chains(records, residues, doubtful, atom_in)
     if not len(residues):
@@ -59,11 +54,12 @@ def protein_of(
     kept = np.zeros(len(written), bool)
     kept[residues] = True
     counts = {"chains": len(chains), "residues": len(residues), "atoms": len(atoms)} | counts
-    absent = _COMPLETE[residue_type] - sizes + (atom_in[:, OXT] >= 0)
+    absent = SIZES[residue_type] - sizes + (atom_in[:, OXT] >= 0)
     counts["missing heavy atoms"] = int(absent[residues].sum())
     if len(atoms) < records.size[residues].sum():
         counts |= _dropped_atoms(records.name[~usable & kept.take(run)])
-    counts |= _renamed_and_dropped(records, residue_type, kept)
+    counts |= _tally(written[~kept & (records.size > 0)], _left_out)
+    counts |= _tally(written[kept & (role != names.USUAL)], meanings.reading)
     return Structure(
         records.xyz.take(atoms, axis=0),
         records.b_factor.take(atoms),
@@ -77,56 +73,10 @@ def protein_of(
     )
 
 
-def _parent_types(unusual: list[bytes], parents: dict[bytes, bytes]) -> list[int]:
-    """The parent that the file names, else the one in our table, else alanine."""
-    return [
-        names.STANDARD.get(parents.get(name, b""), names.MODIFIED.get(name, names.ALANINE))
-        for name in unusual
-    ]
-
-
-def _one_conformer(records: Records) -> Records:
-    """Of each residue's alternates, keep the label with the highest mean occupancy, the first on a tie."""
-    run = np.repeat(np.arange(len(records.size)), records.size)
-    marked = np.flatnonzero(records.alternate)
-    occupancy = np.nan_to_num(numbers(records.occupancy[marked]), posinf=0, neginf=0).tolist()
-    by_run: dict[int, dict[int, list[float]]] = {}
-    for index, label, value in zip(run[marked].tolist(), records.alternate[marked].tolist(), occupancy):
-        by_run.setdefault(index, {}).setdefault(label, []).append(value)
-
-    # A residue may span several runs: neighbours when its alternates differ in type, and distant ones when a
-    # file lists a whole stretch under one label and then again under the next.
-    place = (records.labels["number"], records.labels["insertion"], records.chain, records.model)
-    owner = np.arange(len(records.size))
-    seen: dict[tuple[object, ...], int] = {}
-    residues: dict[int, dict[int, list[float]]] = {}
-    for index, key in zip(by_run, zip(*(column[list(by_run)].tolist() for column in place))):
-        first = seen.get(key)
-        if first is None or (owner[index - 1] != first and residues[first].keys() & by_run[index].keys()):
-            follows_shared_atoms = index > 0 and key == tuple(column[index - 1] for column in place)
-            first = seen[key] = index - follows_shared_atoms
-        owner[index] = first
-        for label, values in by_run[index].items():
-            residues.setdefault(first, {}).setdefault(label, []).extend(values)
-
-    chosen = np.zeros(len(owner), np.uint8)
-    for first, labels in residues.items():
-        chosen[first] = max(labels, key=lambda label: round(sum(labels[label]) / len(labels[label]), 6))
-    named = records.labels.copy()
-    for index, labels in by_run.items():
-        if chosen[owner[index]] in labels:
-            named[owner[index]] = records.labels[index]
-    owner = owner.take(run)
-    atoms = np.flatnonzero((records.alternate == 0) | (records.alternate == chosen.take(owner)))
-    atoms = atoms[np.argsort(owner[atoms], kind="stable")]
-    per_atom = (column.take(atoms, axis=0) for column in records[:5])
-    return Records(*per_atom, np.bincount(owner[atoms], minlength=len(named)), named, *records[7:])
-
-
 def _in_chains(
     records: Records, residues: np.ndarray, doubtful: np.ndarray, atom_in: np.ndarray
 ) -> np.ndarray:
-    """Those residues that are standard ATOM records, or that a peptide bond joins to a neighbour in their chain."""
+    """The residues that are standard ATOM records, or that a peptide bond joins to a neighbour."""
 
     def position(runs: np.ndarray, slot: int) -> np.ndarray:
         atoms = atom_in[runs, slot]
@@ -164,7 +114,7 @@ def _chains(records: Records, residues: np.ndarray) -> tuple[np.ndarray, list[st
         while copies[name] > 1 and f"{name}-{copies[name]}" in taken:
             copies[name] += 1
         chains.append(f"{name}-{copies[name]}" if copies[name] > 1 else name)
-    return np.repeat(chain, np.diff(starts, append=len(residues))), chains
+    return np.repeat(chain, run_sizes(starts, len(residues))), chains
 
 
 def _dropped_atoms(atom_names: np.ndarray) -> dict[str, int]:
@@ -174,30 +124,13 @@ def _dropped_atoms(atom_names: np.ndarray) -> dict[str, int]:
     return {"hydrogens left out": hydrogens, "unknown or repeated atoms left out": len(letter) - hydrogens}
 
 
-def _renamed_and_dropped(records: Records, residue_type: np.ndarray, kept: np.ndarray) -> dict[str, int]:
+def _tally(names_in_file: np.ndarray, wording: Callable[[bytes], str]) -> dict[str, int]:
     counts = Counter[str]()
-    written = records.labels["name"]
-    for name, count in Counter(written[~kept & (records.size > 0)].tolist()).items():
-        plain = name.strip()
-        what = (
-            "waters" if plain in names.WATER else "nucleotides" if plain in names.NUCLEOTIDES else text(name)
-        )
-        counts[f"{what} left out"] += count
-    for (name, kind), count in Counter(zip(written[kept].tolist(), residue_type[kept].tolist())).items():
-        if text(name) != RESIDUE_TYPES[kind] or kind >= 20:
-            counts[f"{text(name)} read as {_CHARGES_USED.get(RESIDUE_TYPES[kind], RESIDUE_TYPES[kind])}"] += (
-                count
-            )
+    for name, count in Counter(names_in_file.tolist()).items():
+        counts[wording(name.strip())] += count
     return counts
 
 
-_CHARGES_USED = {
-    "HIS": "HIS (neutral, proton on ND1)",
-    "HIE": "HIS (neutral, proton on NE2)",
-    "HIP": "HIS (charge +1)",
-    "ASP": "ASP (charge -1)",
-    "GLU": "GLU (charge -1)",
-    "LYS": "LYS (charge +1)",
-    "ARG": "ARG (charge +1)",
-    "CYS": "CYS (neutral)",
-}
+def _left_out(name: bytes) -> str:
+    what = "waters" if name in names.WATER else "nucleotides" if name in names.NUCLEOTIDES else text(name)
+    return f"{what} left out"

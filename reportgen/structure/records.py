@@ -31,9 +31,14 @@ class Records(NamedTuple):
     model: np.ndarray  # equal chain names in different models are different chains
     piece: np.ndarray  # the same for chains without a name, which TER records divide
 
+    def with_atoms(self, atoms: np.ndarray) -> "Records":
+        return self._replace(**{field: getattr(self, field)[atoms] for field in self._fields[:5]})
+
     def take(self, runs: np.ndarray) -> "Records":
         atoms = spans((np.cumsum(self.size) - self.size)[runs], self.size[runs])
-        return Records(*(column[atoms] for column in self[:5]), *(column[runs] for column in self[5:]))
+        return self.with_atoms(atoms)._replace(
+            **{field: getattr(self, field)[runs] for field in self._fields[5:]}
+        )
 
 
 class Copies(NamedTuple):
@@ -80,19 +85,8 @@ def run_starts(*columns: np.ndarray) -> np.ndarray:
     return np.flatnonzero(changed)
 
 
-def numbers(strings: np.ndarray) -> np.ndarray:
-    """Strings as floats; NaN for those that are not numbers."""
-    try:
-        return strings.astype(float)
-    except ValueError:
-        return np.array([_number(word) for word in strings.ravel().tolist()]).reshape(strings.shape)
-
-
-def _number(word: bytes) -> float:
-    try:
-        return float(word)
-    except ValueError:
-        return np.nan
+def run_sizes(starts: np.ndarray, end: int) -> np.ndarray:
+    return np.concatenate([starts[1:], [end]]) - starts
 
 
 def check_coordinates(xyz: np.ndarray, line_of: Callable[[int], int]) -> None:

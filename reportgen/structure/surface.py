@@ -17,13 +17,15 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.structure.atoms import Structure
+from reportgen.structure.hydrogens import cross
 from reportgen.structure.neighbours import overlapping
 from reportgen.structure.parameters import ATOMS
+from reportgen.structure.records import run_starts
 
 PROBE = 1.4  # Å
 DOTS = 256
-GRID = 48  # directions are tabulated on two squares of GRID × GRID cells, one per hemisphere
-LEVELS = 64  # of the cosine of a cap's opening, from −1 to 1
+GRID = 32  # directions are tabulated on two squares of GRID × GRID cells, one per hemisphere
+LEVELS = 128  # of the cosine of a cap's opening, from −1 to 1
 BLOCK = 16_384  # neighbours at a time, which fit in a processor's cache
 WORDS = DOTS // 64
 
@@ -66,12 +68,14 @@ def caps() -> np.ndarray:
 
 
 def frame(xyz: np.ndarray) -> np.ndarray:
-    """Three axes (columns) that turn with the atoms, from how their positions vary along the chain."""
-    along = np.linspace(-1, 1, len(xyz))
+    """Three axes (rows) that turn with the atoms, from how their positions vary along the chain."""
+    along = np.arange(len(xyz)) / len(xyz) - 0.5
     # eq: a = ∑_i t_i (x_i − x_1), b = ∑_i t_i^2 (x_i − x_1)
     a, b = np.array([along, along**2]) @ (xyz - xyz[0])
-    axes, triangle = np.linalg.qr(np.column_stack([a, b, np.cross(a, b)]))
-    return axes * np.where(np.diag(triangle) < 0, -1, 1)
+    normal = cross(a, b)
+    axes = np.array([a, normal, cross(a, normal)])
+    lengths = np.sqrt((axes**2).sum(axis=1, keepdims=True))
+    return axes / lengths if lengths.all() else np.eye(3)
 
 
 def radii(structure: Structure) -> np.ndarray:
@@ -90,14 +94,14 @@ def cover(structure: Structure, other: Structure) -> Cover:
     for atoms in structure.chain_atoms:
         axes, origin = frame(structure.xyz[atoms]), structure.xyz[atoms.start]
         own, others = (
-            np.vstack([axes.T @ (xyz - origin).T, radius]).astype(np.float32)
+            np.vstack([axes @ (xyz - origin).T, radius]).astype(np.float32)
             for xyz, radius in ((structure.xyz, own_radii), (other.xyz, other_radii))
         )
         first, last = np.searchsorted(i, [atoms.start, atoms.stop])
         for start in range(first, last, BLOCK):
             block = slice(start, min(start + BLOCK, last))
             rows = _cap_rows(own.take(i[block], axis=1), others.take(j[block], axis=1))
-            starts = np.flatnonzero(np.diff(i[block], prepend=-1))
+            starts = run_starts(i[block])
             # eq: covered_i = ⋃_j cap_{i j}
             bits[i[block][starts]] |= np.bitwise_or.reduceat(caps().take(rows, axis=0), starts)
     return Cover(bits, i, j)

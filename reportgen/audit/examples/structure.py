@@ -1,0 +1,156 @@
+"""Worked examples of the interface energy, the surface and the 282 features."""
+
+import numpy as np
+
+from reportgen.audit.examples import Step
+from reportgen.structure import energy as energies
+from reportgen.structure import features, simulate
+from reportgen.structure import surface as surfaces
+from reportgen.structure.interface import Interface
+from reportgen.structure.parameters import CONTACT_ENERGY, CONTACT_TYPES, HEAVY_SLOTS, SLOT_OF
+from reportgen.structure.readers import parse_structure
+from reportgen.tables.table import Table
+
+PAGES = {
+    "energy": (
+        "Binding energy",
+        "Electrostatic and desolvation energies of every pair of residues across an interface.",
+        ["structure.energy", "structure.hydrogens", "structure.neighbours"],
+    ),
+    "surface": (
+        "Buried surface",
+        "The area of each atom that water can reach, and how much of it binding takes away.",
+        ["structure.surface"],
+    ),
+    "interface-features": (
+        "The 282 energy features",
+        "The totals, and the lowest and highest energies of residues and of pairs of residues.",
+        ["structure.features"],
+    ),
+}
+
+
+def _interface(atoms: list[simulate.Atom]) -> Interface:
+    structure = parse_structure("".join(map(simulate.pdb_line, atoms)).encode())
+    return Interface(structure.select(["A"]), structure.select(["B"]))
+
+
+def energy() -> list[Step]:
+    """The tip of a lysine faces the tip of an aspartate."""
+    placed = [("CD", 1, (-2.0, 1.4, 0)), ("CE", 1, (-1.5, 0, 0)), ("NZ", 1, (0, 0, 0))]
+    lysine = [simulate.Atom(name, "LYS", "A", number, xyz) for name, number, xyz in placed]
+    interface = _interface([*lysine, simulate.Atom("OD1", "ASP", "B", 1, (3.0, 0, 0))])
+    a, b = interface.sites
+    names = {slot: name for name, slot in SLOT_OF[interface.receptor.residue_type[0]].items()}
+    atoms, distance = [names[slot] for slot in a.slot], np.linalg.norm(a.xyz - b.xyz, axis=1)
+    pairs = energies.pair_electrostatic(a, np.arange(len(atoms)), b, np.zeros(len(atoms), int))
+    heavy = a.slot < HEAVY_SLOTS
+    return [
+        Step(
+            "The last three atoms of a lysine face one oxygen of an aspartate, which lies at (3, 0, 0). "
+            "Three hydrogens are built on NZ.",
+            Table.from_columns(
+                {"atom": atoms, **dict(zip("xyz", a.xyz.T.round(2))), "q": a.charge, "R": a.radius}
+            ),
+        ),
+        Step(
+            f"The oxygen has q = {b.charge[0]:g} and R = {b.radius[0]:g}. Each pair gives "
+            "332 q q′ / (4 d²), where d is the larger of the distance and the floor. NZ is under the floor.",
+            Table.from_columns(
+                {
+                    "atom": atoms,
+                    "distance": distance.round(3),
+                    "floor": a.radius + b.radius,
+                    "E": pairs.round(3),
+                }
+            ),
+        ),
+        Step(
+            f"The oxygen has type {CONTACT_TYPES[b.contact_type[0]]}. Each heavy atom adds e g / 21.",
+            Table.from_columns(
+                {
+                    "atom": np.array(atoms)[heavy],
+                    "type": np.array(CONTACT_TYPES)[a.contact_type[heavy]],
+                    "e": CONTACT_ENERGY[a.contact_type[heavy], b.contact_type[0]],
+                    "g": energies.contact_strength(distance[heavy]).round(3),
+                }
+            ),
+        ),
+        Step(
+            "The code that runs on whole proteins gives the same sums, in kcal/mol.",
+            Table.from_columns(
+                {
+                    "electrostatic": interface.electrostatic[0].round(3),
+                    "desolvation": interface.desolvation[0].round(3),
+                }
+            ),
+        ),
+    ]
+
+
+def surface() -> list[Step]:
+    """Two equal spheres, for which the covered cap has a closed form."""
+    distances = [3.0, 4.0, 5.0, 6.0, 7.0]
+    pairs = [
+        _interface(
+            [simulate.Atom("CB", "ALA", "A", 1, (0, 0, 0)), simulate.Atom("CB", "ALA", "B", 1, (r, 0, 0))]
+        )
+        for r in distances
+    ]
+    radius, alone = surfaces.radii(pairs[0].receptor)[0], pairs[0].accessible[0][0]
+    buried = np.array([pair.buried[0][0] for pair in pairs])
+    cosine = np.minimum(np.array(distances) / (2 * radius), 1)
+    return [
+        Step(
+            "A lone carbon atom has all its dots uncovered, so its accessible area is 4πR².",
+            Table.from_columns({"R": [radius], "dots": [len(surfaces.dots())], "area": [round(alone, 1)]}),
+        ),
+        Step(
+            "A second carbon at distance r covers a cap with cos θ = r / 2R, whose exact area is "
+            "2πR²(1 − cos θ). The dots come close, and their errors largely cancel over a whole interface.",
+            Table.from_columns(
+                {
+                    "r": distances,
+                    "cos θ": cosine.round(3),
+                    "dots covered": (buried / alone * surfaces.DOTS).round().astype(int),
+                    "buried area": buried.round(1),
+                    "exact": (2 * np.pi * radius**2 * (1 - cosine)).round(1),
+                }
+            ),
+        ),
+    ]
+
+
+def interface_features() -> list[Step]:
+    """Three receptor residues against two ligand residues."""
+    e, d = np.array([[-3.0, 1.0], [0.5, -2.0], [0.0, 0.5]]), np.array([[0.5, 0.0], [-1.0, 0.5], [0.0, -0.5]])
+    values = features.energy_features(e, d)
+    blocks = {name: values[block] for name, block in features.BLOCKS.items()}
+    return [
+        Step(
+            "Made-up energies for three receptor residues against two ligand residues.",
+            Table.from_columns(
+                {
+                    "receptor residue": [1, 2, 3],
+                    "E with 1": e[:, 0],
+                    "E with 2": e[:, 1],
+                    "D with 1": d[:, 0],
+                    "D with 2": d[:, 1],
+                }
+            ),
+        ),
+        Step(
+            "Rows and columns are summed, and each list is sorted. A block starts with its lowest value "
+            "and ends with its highest; these lists are shorter than 20, so zeros fill the middle.",
+            Table.from_records(
+                {
+                    "block": name.replace("_", " "),
+                    "from feature": features.BLOCKS[name].start + 1,
+                    "to": features.BLOCKS[name].stop,
+                    "first": block[0],
+                    "last": block[-1],
+                }
+                for name, block in blocks.items()
+            ),
+        ),
+    ]
