@@ -41,6 +41,13 @@ class KernelMachine(Classifier):
 
     certificate_: Any
     certificate_type: Any
+    n_features_in_: int
+    gamma_: float
+    intercept_: float
+    composition_classes_: np.ndarray
+    composition_weights_: np.ndarray
+    _vectors: np.ndarray  # the training rows that an RBF kernel needs
+    _weights: np.ndarray  # of those rows, or else of the columns
 
     def __init__(self, kernel: str, gamma: float | str, class_weight: ClassWeight, alpha: float) -> None:
         self.kernel, self.gamma, self.class_weight, self.alpha = kernel, gamma, class_weight, alpha

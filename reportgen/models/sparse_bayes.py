@@ -104,10 +104,13 @@ def maximise_evidence(kernel: KernelColumns, targets: np.ndarray, row_weights: n
             kernel, waiting, t, c, entries = kernel[left], waiting[left], t[left], c[left], entries[left]
         used = v[left] > 0
         slots = left[:, None], np.argsort(~used, axis=1, kind="stable")[:, : used.sum(axis=1).max()]
-        rows, columns, v = rows[slots], columns[slots], v[slots]
+        rows, columns, v, before = rows[slots], columns[slots], v[slots], before[slots]
         # The approximation's own mean starts the next search for the mode.
         # eq: u_m = sqrt{v_m} Q_m
         mode = np.sqrt(v) * Q[slots]
+        # A fall in the evidence shows that the last round overshot. Going halfway stops a swing to and fro.
+        fell = [len(traces[i]) > 1 and traces[i][-1] < traces[i][-2] for i in waiting.tolist()]
+        v = np.where(np.array(fell)[:, None] & (v * before > 0), (v + before) / 2, v)
     return [solutions[i] for i in range(len(targets))]
 
 

@@ -43,32 +43,40 @@ class SVM(KernelMachine):
         as_number("C", self.C)
 
     def solve(self, problems: Sequence[Problem]) -> Iterator["SVM"]:
-        if self.uses_features(problems[0]):
-            yield from self._solve_linear(problems)
+        """A linear kernel's columns are centred for the solver. That moves only the bias, as the β sum to 0."""
+        if self.kernel != "linear":
+            yield from map(self._from_kernel, problems)
             return
-        for problem in problems:
-            beta, bias, _, certificate = solve_kernel(
-                self.kernel_rows(problem), problem.targets, self.C * problem.weights
-            )
-            yield self.fitted(problem, beta, bias, multipliers_=np.abs(beta), certificate_=certificate)
+        centres = [problem.X.sum(axis=0) / len(problem.X) for problem in problems]
+        centred = [problem._replace(X=problem.X - centre) for problem, centre in zip(problems, centres)]
+        fits = (
+            self._from_features(centred)
+            if self.uses_features(problems[0])
+            else map(self._from_kernel, centred)
+        )
+        for fit, centre in zip(fits, centres):
+            # eq: ⟨w, x − m⟩ + b = ⟨w, x⟩ + (b − ⟨w, m⟩)
+            fit.intercept_ -= float(fit.coef_ @ centre)
+            yield fit
 
-    def _solve_linear(self, problems: Sequence[Problem]) -> Iterator["SVM"]:
-        """The columns are centred for the solver. That moves only the bias, because the β sum to 0."""
+    def _from_kernel(self, problem: Problem) -> "SVM":
+        # eq: C_i = C · "class weight"_i
+        cost = self.C * problem.weights
+        beta, bias, _, certificate = solve_kernel(self.kernel_rows(problem), problem.targets, cost)
+        # eq: y(x) = b + ∑_i a_i t_i (K(x, x_i) + α Kc(x, x_i))
+        return self.fitted(problem, beta, bias, multipliers_=np.abs(beta), certificate_=certificate)
+
+    def _from_features(self, problems: Sequence[Problem]) -> Iterator["SVM"]:
         X = stack([problem.X for problem in problems])
-        weights = stack([problem.weights for problem in problems], fill=0)
-        centres = X @ (weights / weights.sum(axis=1, keepdims=True))[..., None]
-        dense = np.concatenate([X - centres, np.ones_like(X[:, :1])], axis=1)
+        dense = np.concatenate([X, np.ones_like(X[:, :1])], axis=1)
         Z = LinearFeatures(dense, stack([problem.member for problem in problems]), self.alpha)
-        # eq: C_i = C · "weight of the label of row" i
-        solutions = solve_linear(Z, stack([problem.targets for problem in problems]), self.C * weights)
-        for problem, centre, (w, a, certificate) in zip(problems, centres[..., 0], solutions):
-            rows, columns = problem.X.shape
-            offsets = Z.root * w[columns + 1 :][: len(problem.compositions)]
-            bias = w[columns] - w[:columns] @ centre
-            beta = a[:rows] * problem.targets
-            yield self.fitted(
-                problem, beta, bias, (w[:columns], offsets), multipliers_=a[:rows], certificate_=certificate
-            )
+        cost = self.C * stack([problem.weights for problem in problems], fill=0)
+        solutions = solve_linear(Z, stack([problem.targets for problem in problems]), cost)
+        for problem, (w, padded, certificate) in zip(problems, solutions):
+            a, bias = padded[: len(problem.X)], Z.width - 1
+            primal = w[:bias], Z.root * w[Z.width :][: len(problem.compositions)]
+            beta = a * problem.targets
+            yield self.fitted(problem, beta, w[bias], primal, multipliers_=a, certificate_=certificate)
 
 
 def decisions_over_c(
@@ -81,7 +89,7 @@ def decisions_over_c(
 ) -> list[np.ndarray]:
     """For each `(train, test)`, the test rows' scores under `model` with each C, as costs × test rows.
 
-    With a kernel matrix, a row is held out by giving it the cost 0, so the splits share the matrix for as long
+    Unless the kernel is linear, a row is held out by giving it the cost 0, so the splits share the matrix for as long
     as their γ is the same. Each C starts from the solution for the next smaller one.
     """
     model.check_settings()
@@ -89,7 +97,7 @@ def decisions_over_c(
     whole, every = model.problem(X, y, composition), np.arange(len(np.asarray(y)))
     parts = [(every[np.asarray(train)], every[np.asarray(test)]) for train, test in splits]
     decisions = [np.empty((len(grid), len(test))) for _, test in parts]
-    if model.uses_features(whole):
+    if model.kernel == "linear":
         sets = [(whole.X[train], np.asarray(y)[train], whole.member[train]) for train, _ in parts]
         for place, C in enumerate(grid):
             for fit, (_, test), found in zip(fit_all(copy(model).set_params(C=C), sets), parts, decisions):

@@ -1,0 +1,109 @@
+"""Worked examples of the SVM and the RVM, on six points of a line."""
+
+import numpy as np
+
+from reportgen.audit.examples import Step
+from reportgen.models.calibration import Platt
+from reportgen.models.rvm import RVM
+from reportgen.models.scaling import Scaler
+from reportgen.models.svm import SVM
+from reportgen.tables.table import Table
+
+PAGES = {
+    "svm": (
+        "Support vector machine",
+        "The widest margin between two classes, solved until a duality gap proves it optimal.",
+        [
+            "models.svm",
+            "models.qp",
+            "models.kernels",
+            "models.linear_kernel",
+            "models.qp_interior",
+            "models.qp_active_set",
+            "models.qp_equations",
+            "models.scaling",
+            "models.calibration",
+        ],
+    ),
+    "rvm": (
+        "Relevance vector machine",
+        "A Bayesian kernel classifier that keeps only the training examples that the evidence supports.",
+        ["models.rvm", "models.sparse_bayes"],
+    ),
+}
+
+X = np.array([[0.0], [1], [2], [3], [4], [5]])
+TARGETS = np.array([-1, -1, -1, 1, 1, 1])
+# The two rows next to the boundary have composition classes of their own.
+CLASSES = np.array([0, 0, 1, 2, 0, 0])
+
+
+def _rows(**columns: np.ndarray) -> Table:
+    rounded = {name.replace("_", " "): values.round(3) for name, values in columns.items()}
+    return Table.from_columns({"x": X[:, 0], "t": TARGETS, **rounded})
+
+
+def svm() -> list[Step]:
+    plain = SVM("linear", C=1).fit(X, TARGETS)
+    a, y, (w,) = plain.multipliers_, plain.decision_function(X), plain.coef_
+    shortfall = np.maximum(1 - TARGETS * y, 0)
+    sides = {
+        "w": w,
+        "b": plain.intercept_,
+        "P = ½w² + C·Σ shortfall": w**2 / 2 + shortfall.sum(),
+        "D = Σa − ½(Σ a·t·x)²": a.sum() - ((a * TARGETS) @ X[:, 0]) ** 2 / 2,
+    }
+    domain = SVM("linear", C=1, alpha=1).fit(X, TARGETS, CLASSES)
+    matrix = SVM("precomputed", C=1, alpha=1).fit(X @ X.T, TARGETS, CLASSES)
+    z = Scaler.fit(X).transform(X)
+    bent = SVM("rbf", C=1).fit(z, TARGETS).decision_function(z)
+    return [
+        Step(
+            "Six points on a line, with the linear kernel and C = 1. Only rows on or inside the margin get a "
+            "multiplier a, and w = Σ a·t·x.",
+            _rows(a=a, y=y, shortfall=shortfall),
+        ),
+        Step(
+            "No P is below any D. So where the two meet, no better solution exists.",
+            Table.from_records([{name: round(value, 3) for name, value in sides.items()}]),
+        ),
+        Step(
+            "With α = 1, each composition class gets an offset of its own. The interior-point method works "
+            "from the features, and the active-set method from the kernel matrix; they must agree.",
+            _rows(
+                composition=CLASSES,
+                a=domain.multipliers_,
+                y_from_features=domain.decision_function(X, CLASSES),
+                y_from_matrix=matrix.decision_function(X @ X.T, CLASSES),
+            ),
+        ),
+        Step(
+            "The RBF kernel on the standardised column z, and Platt's curve through its scores. To keep this "
+            "example small the curve is fitted to the training scores; in use it is given held-out ones.",
+            _rows(z=z[:, 0], y=bent, probability=Platt.fit(bent, TARGETS > 0).probability(bent)),
+        ),
+    ]
+
+
+def rvm() -> list[Step]:
+    model = RVM("linear", alpha=1).fit(X, TARGETS, CLASSES)
+    kept, rounds = model.relevance_, np.arange(len(model.trace_))
+    return [
+        Step(
+            "The SVM's six points, with the kernel x·x′ + Kc. The search starts from the bias alone. Each round "
+            "sets the prior variances to the best values under the current Laplace approximation.",
+            Table.from_columns({"round": rounds, "log marginal likelihood": model.trace_.round(3)}),
+        ),
+        Step(
+            "Of the six kernel columns, these keep a variance above 0.",
+            Table.from_columns({"x of the column": X[kept, 0], "variance v": model.variances_.round(2)}),
+        ),
+        Step(
+            "The score is the log odds, so the probability is σ(y).",
+            _rows(
+                composition=CLASSES,
+                y=model.decision_function(X, CLASSES),
+                probability=model.predict_proba(X, CLASSES)[:, 1],
+            ),
+        ),
+    ]
