@@ -79,4 +79,4 @@ def deal_folds(members: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 def apart_from(members: np.ndarray, tested: np.ndarray) -> np.ndarray:
     """A mask of the sets that have no protein in common with any set in `tested`."""
     # eq: "train"(f) = "every" X "with" X ∩ Y = ∅ "for all" Y ∈ "fold" f
-    return ~np.isin(members, tested).any(axis=1)
+    return np.isin(members, tested).sum(axis=1) == 0

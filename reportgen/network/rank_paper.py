@@ -61,7 +61,7 @@ def paper_calls(study: Study, found: Examples, depth: int, rng: np.random.Genera
     scores = np.empty((len(METHODS), len(dealt)))
     for number in range(FOLDS):
         rows = np.flatnonzero(dealt == number)
-        tested = two_phase.Candidates(*(column[rows] for column in everything))
+        tested = two_phase.Candidates._make(column[rows] for column in everything)
         one, *twos = (two_phase.Fits(*(part[[number]] for part in fits)) for fits in (first, *seconds))
         [features] = two_phase.second_features(one, everything, tested)
         scores[0, rows] = one.scores(tested.features, tested.composition)[0]

@@ -1,0 +1,94 @@
+"""MCL against its author's program, and the walks against dense algebra and a seed-by-seed loop."""
+
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from ranking_inputs import dense, edges_of, network_of, small_networks, write_edges
+
+from reportgen.network import baselines, baselines_sparse
+from reportgen.network.baselines_sparse import Rows
+from reportgen.network.rank_compare import Entry, by_density, curve_rows, score_row
+from reportgen.network.simulate import simulate
+
+
+def filled(rows):
+    matrix = np.zeros((rows.size, rows.size))
+    matrix[rows.row, rows.column] = rows.value
+    return matrix
+
+
+@given(small_networks(), st.sampled_from([1, 40, 1000]), st.sampled_from([0, 0.5]))
+def test_sparse_algebra_equals_dense(network, cells, floor):
+    right = Rows.of(network, network.weights)
+    left = right.where(right.row % 3 != 1).stochastic()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(baselines_sparse, "BLOCK_CELLS", cells)
+        product = left.times(right, lambda _: floor + 1e-9)
+    wanted = filled(left) @ filled(right)
+    np.testing.assert_allclose(filled(product), wanted * (wanted > floor + 1e-9))
+    np.testing.assert_allclose(filled(left.plus(product)), filled(left) + filled(product))
+
+
+@given(small_networks())
+def test_pushed_walks_are_just_below_the_closed_form(network):
+    w = dense(network, network.weights)
+    exact = 0.6 * np.linalg.inv(np.eye(len(w)) - 0.4 * w / w.sum(axis=1, keepdims=True))
+    missing = exact - filled(baselines.walk_affinities(network))
+    assert missing.min() > -1e-7 and missing.max() < 1e-3
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_growth_equals_a_loop_over_seeds(weighted):
+    network = simulate(2, 150).network
+    affinity = baselines.walk_affinities(network)
+    walks = filled(affinity)
+    say = dense(network, network.weights).sum(axis=1) if weighted else np.ones(len(walks))
+    scored = {}
+    for seed in range(len(walks)):
+        members, last = [seed], 0
+        while len(members) < 11:
+            reach = np.average(walks[members], axis=0, weights=say[members])
+            reach[members] = 0
+            if reach.max() < max(0.6 * last, 1e-4):
+                break
+            members, last = sorted([*members, int(reach.argmax())]), reach.max()
+            means = [np.mean([walks[i, k] for k in members if k != i]) for i in members]
+            scored[tuple(members)] = np.average(means, weights=say[members]) * len(members) ** 0.5
+    kept = []
+    for cluster in sorted(scored, key=scored.get, reverse=True):
+        if all(len(set(cluster) & set(other)) <= 0.2 * min(len(cluster), len(other)) for other in kept):
+            kept.append(cluster)
+    assert baselines.grown_clusters(network, affinity, weighted) == kept
+
+
+@pytest.mark.skipif(not shutil.which("mcl"), reason="needs the mcl program")
+@pytest.mark.parametrize("inflation", [2, 4])
+def test_mcl_agrees_with_its_authors_program(tmp_path, inflation):
+    network = simulate(3, 800).network
+    path = write_edges(tmp_path / "edges", edges_of(network))
+    words = ["mcl", path, "--abc", "-I", str(inflation), "-o", "-"]
+    lines = subprocess.run(words, capture_output=True, text=True, check=True).stdout.splitlines()
+    theirs = {tuple(sorted(network.index[name] for name in line.split())) for line in lines}
+    ours = baselines.markov_clusters(network, inflation)
+    assert sorted(sum(ours, ())) == list(range(len(network.proteins)))
+    assert len(theirs & set(ours)) >= 0.95 * len(theirs) > 100
+
+
+def test_unordered_clusters_go_by_mean_inner_weight():
+    network = network_of([("A", "B", 1), ("B", "C", 1), ("C", "D", 9), ("D", "E", 3)])
+    ranked = by_density(network, [(0, 1, 2), (2, 3, 7), (0, 1), (2, 3, 4)], 3)
+    assert ranked.tolist() == [[2, 3, 4], [0, 1, 2], [2, 3, 7]]
+
+
+def test_scores_of_a_list_that_ends_early():
+    known = np.array([[0, 1], [2, 3], [4, 5], [6, 7]])
+    runs = [np.array([[0, 1], [1, 2], [2, 3]]), np.array([[1, 2], [0, 3], [0, 1]])]
+    row = score_row(Entry("m", runs, 3), known, top=5, depth=6)
+    assert (row["listed"], row["right"], row["precision"], row["recall"]) == (3, 1.5, 0.5, 0.375)
+    assert row["f_measure"] == pytest.approx(3 / 7)
+    assert [r["precision"] for r in curve_rows(Entry("m", runs, 3), known, 6)] == [0.5, 0.25, 0.5]
+    assert score_row(Entry("m", [known[:0]], 0), known, top=5, depth=6)["f_measure"] == 0
