@@ -121,3 +121,25 @@ def reliability(truth: ArrayLike, probability: ArrayLike, bins: int = 10) -> Rel
     # eq: Brier = frac{1}{n} ∑_i (p_i − y_i)^2
     brier = np.mean((probability - event) ** 2)
     return Reliability(rows, predicted, observed, float(error), float(brier))
+
+
+def resampled_accuracy(
+    correct: np.ndarray, strata: np.ndarray, groups: np.ndarray, rng: np.random.Generator, draws: int = 1000
+) -> np.ndarray:
+    """A bootstrap over groups: each method's accuracy, averaged over the strata, in each draw: (draws, methods).
+
+    `correct` is (methods, rows). Strata and groups are numbered from 0, and rows of stratum −1 are left out. With
+    one stratum this is accuracy, and with the classes as strata it is balanced accuracy. Whole groups are drawn,
+    with replacement, because related rows tend to be right or wrong together. Every method meets the same draws,
+    so differences between columns are paired. A stratum that a draw misses is left out of its mean.
+    """
+    members, count = strata == np.unique(strata[strata >= 0])[:, None], groups.max() + 1
+    estimates = np.empty((draws, len(correct)))
+    for estimate in estimates:
+        times = np.zeros(members.shape)
+        while not times.any():
+            times = members * np.bincount(rng.integers(count, size=count), minlength=count)[groups]
+        drawn = times[times.any(axis=1)]
+        # eq: a^* = mean_s frac{∑_{i ∈ s} t_{g(i)} correct_i}{∑_{i ∈ s} t_{g(i)}}
+        estimate[:] = correct @ (drawn / drawn.sum(axis=1, keepdims=True)).mean(axis=0)
+    return estimates

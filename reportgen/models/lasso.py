@@ -33,7 +33,7 @@ def shrink(z: np.ndarray, penalty: float) -> np.ndarray:
 
 def lasso(gram: Gram, c: np.ndarray, penalty: float, start: np.ndarray) -> Lasso:
     """Solve for the penalty μ, from any `start`; one near the solution saves steps."""
-    b, Gb = start, gram.times(start)
+    b, Gb, unit = start, gram.times(start), float(np.abs(c).max()) or 1.0
     for iteration in range(1, MAX_STEPS + 1):  # noqa: B007
         z = c - Gb
         active = np.flatnonzero(np.abs(z) > penalty)
@@ -41,7 +41,7 @@ def lasso(gram: Gram, c: np.ndarray, penalty: float, start: np.ndarray) -> Lasso
         # eq: β_A = (G_{A A} + ρ I)^{−1} (c_A − μ sign(z_A))
         beta[active] = gram.solve(c[active] - penalty * np.sign(z[active]), active)
         Gbeta = gram.times(beta)
-        residual = _breach(c - Gbeta - gram.ridge * beta, beta, penalty) / (np.abs(c).max() or 1.0)
+        residual = _breach(c - Gbeta - gram.ridge * beta, beta, penalty) / unit
         if residual <= TOLERANCE:
             break
         before = _dual(b, Gb, c, penalty, gram.ridge)

@@ -20,6 +20,7 @@ from reportgen.errors import InputError
 from reportgen.models.centroid import closeness
 from reportgen.models.checks import as_number
 from reportgen.models.gram import Gram
+from reportgen.models.lasso import TOLERANCE as LASSO_TOLERANCE
 from reportgen.models.lasso import lasso
 from reportgen.models.lda import Discriminant, Scatter
 
@@ -32,7 +33,7 @@ class Alternation(NamedTuple):
     iterations: int
     residual: float  # the worst of the last round's lassos
     converged: bool
-    objective: tuple[float, ...]  # after each round, less its constant term
+    objective: tuple[float, ...]  # after each round that lowered it, less its constant term
 
 
 def alternate(
@@ -50,22 +51,36 @@ def alternate(
         return B, penalties, Alternation(0, 0.0, True, ())
     # eq: W̃^T W̃ = H_b^T H_b + λ S
     gram = Gram(np.vstack([H, np.sqrt(lam) * scatter.within]), lam * scatter.ridge)
-    B, objective, settled = np.zeros_like(B), [0.0], False
-    while not settled and len(objective) <= MAX_ROUNDS:
+    B, objective, residual = np.zeros_like(B), [0.0], 0.0
+    turn, streak, settled = np.eye(len(values)), 0, False
+    for rounds in range(1, MAX_ROUNDS + 1):  # noqa: B007
         C = H.T @ Y
         # eq: β_j = argmin_β β^T W̃^T W̃ β − 2 y_j^T H_b β + λ_{1, j} ‖β‖_1
         fits = [lasso(gram, c, penalty / 2, start) for c, penalty, start in zip(C.T, penalties, B.T)]
-        B = np.column_stack([fit.beta for fit in fits])
+        trial = np.column_stack([fit.beta for fit in fits])
         # At a lasso's optimum its quadratic term equals cᵀβ − ½λ₁‖β‖₁, which leaves this of the objective.
-        objective.append(float(penalties @ np.abs(B).sum(axis=0) / 2 - np.vdot(C, B)))
-        # eq: F^T H_b B = U D P^T
-        U, _, Pt = np.linalg.svd(F.T @ (H @ B))
-        # eq: Y = F U P^T
-        Y, before = F @ U @ Pt, Y
-        settled = np.array_equal(Y, before) or objective[-2] - objective[-1] <= TOLERANCE * -objective[-1]
-    converged = settled and all(fit.converged for fit in fits)
-    evidence = Alternation(len(objective) - 1, max(f.residual for f in fits), converged, tuple(objective[1:]))
-    return B, penalties, evidence
+        value = float(penalties @ np.abs(trial).sum(axis=0) / 2 - np.vdot(C, trial))
+        gained = objective[-1] - value > TOLERANCE * abs(value)
+        if value < objective[-1]:
+            B, residual = trial, max(fit.residual for fit in fits)
+            objective.append(value)
+        # One direction has nothing to turn. Otherwise the search ends when a plain round gains nothing.
+        if settled := len(values) == 1 or not (gained or streak):
+            break
+        # eq: F^T H_b B = U D P^T,  T = U P^T
+        turn, last = _nearest_rotation(F.T @ (H @ B)), turn
+        # The published round takes Y = F T, and creeps. While rounds keep gaining, T is carried on past itself,
+        # which leaves the fixed points as they are.
+        streak = streak + 1 if gained else 0
+        # eq: Y = F rotation(T + frac{s}{s + 2} (T − T_{"last"}))
+        Y = F @ _nearest_rotation(turn + streak / (streak + 2) * (turn - last))
+    converged = settled and residual <= LASSO_TOLERANCE
+    return B, penalties, Alternation(rounds, residual, converged, tuple(objective[1:]))
+
+
+def _nearest_rotation(matrix: np.ndarray) -> np.ndarray:
+    U, _, Pt = np.linalg.svd(matrix)
+    return U @ Pt
 
 
 class SparseLDA(Discriminant):
