@@ -81,8 +81,8 @@ def _learners(found: Labelled, data: Dataset, settings: Settings) -> dict[str, L
     if found.contacts is not None:
         methods["contact-count"] = partial(learners.centroid, found.contacts[:, None])
     if found.descriptors:
-        homomer = np.zeros_like(found.obligate) if found.homomer is None else found.homomer
-        methods[report.MODEL] = partial(_interface_model, np.array(found.descriptors), data.groups, homomer)
+        rows, _, _, homomer = found.training_set()
+        methods[report.MODEL] = partial(_interface_model, np.array(rows), data.groups, homomer)
     return methods
 
 

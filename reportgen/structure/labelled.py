@@ -52,6 +52,12 @@ class Labelled(NamedTuple):
             columns |= {name: [row[name] for row in self.descriptors] for name in descriptors.NAMES}
         return Table.from_columns(columns | dict(zip(features.NAMES, self.features.T)))
 
+    def training_set(self) -> tuple[list[dict[str, float]], np.ndarray, list[str], np.ndarray]:
+        """The arguments of `classifier.fit`."""
+        assert self.descriptors is not None
+        homomer = np.zeros_like(self.obligate) if self.homomer is None else self.homomer
+        return self.descriptors, self.obligate, self.about["family"], homomer
+
 
 def measure(interface: Interface) -> dict[str, Any]:
     oriented = interface.oriented()
@@ -103,16 +109,6 @@ def from_features(path: PathLike) -> Labelled:
         else [dict(zip(descriptors.NAMES, r)) for r in matrix(descriptors.NAMES).tolist()],
         _complete_families(about, about["file"], [[]] * len(sheet)),
     )
-
-
-def training_set(
-    path: PathLike, folder: PathLike, workers: Workers, cache: Cache
-) -> tuple[list[dict[str, float]], np.ndarray, list[str], np.ndarray]:
-    """The arguments of `classifier.fit`, from a label table or from a feature table that has the descriptors."""
-    described = read_table(path).find(descriptors.NAMES[0]) is not None
-    found = from_features(path) if described else from_structures(path, folder, workers, cache)
-    homomer = np.zeros_like(found.obligate) if found.homomer is None else found.homomer
-    return found.descriptors or [], found.obligate, found.about["family"], homomer
 
 
 def pdb_ids(path: PathLike) -> list[str]:

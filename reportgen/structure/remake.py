@@ -25,7 +25,7 @@ def main() -> None:
         with gzip.GzipFile(fileobj=packed, mode="wb", mtime=0) as stream:
             stream.write(table.to_tsv().encode())
         write_atomic(bundled(TABLE), packed.getvalue())
-    model = classifier.fit(*labelled.training_set(bundled(TABLE), ".", Workers(), Cache()))
+    model = classifier.fit(*labelled.from_features(bundled(TABLE)).training_set())
     classifier.save(model, bundled(classifier.BUNDLED))
 
 
