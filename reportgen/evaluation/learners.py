@@ -1,6 +1,7 @@
 """The methods that are compared, each as a function from an outer fold to its calls.
 
-Settings are chosen by the balanced error on the inner folds: every class counts alike, as it does in the models.
+Settings are chosen by the balanced error on the inner folds: every class counts alike, as it does in the
+models.
 """
 
 import numpy as np
@@ -38,16 +39,16 @@ def centroid(X: np.ndarray, fold: Fold) -> Answer:
     return Answer(NearestCentroid().fit(X[fold.train], fold.y).predict(X[fold.test]))
 
 
-def fixed_rslda(X: np.ndarray, model: SparseLDA, standardise: bool, fold: Fold) -> Answer:
+def fixed_rslda(X: np.ndarray, gamma: float, m: int, standardise: bool, fold: Fold) -> Answer:
     train, test = fold.parts(X, standardise)
-    fitted = SparseLDA(**model.get_params()).fit(train, fold.y)
-    return Answer(fitted.predict(test), details={"ranking": fitted.ranking_[: model.m]})
+    fitted = SparseLDA(gamma, m=m).fit(train, fold.y)
+    return Answer(fitted.predict(test), {"m": m, "l1": 0}, {"ranking": fitted.ranking_[:m]})
 
 
 def tuned_rslda(
     X: np.ndarray, gamma: float, penalties: tuple[float, ...], standardise: bool, fold: Fold
 ) -> Answer:
-    """Chooses the lasso penalty and m together. One fit per penalty and inner fold gives the error for every m."""
+    """Chooses the lasso penalty and m together. Each fit gives the error for every m."""
     (train, test), y, share = fold.parts(X, standardise), fold.y, _shares(fold.y)
     penalties = tuple(sorted(penalties, reverse=True))
     errors, evidence = np.zeros((X.shape[1], len(penalties))), []

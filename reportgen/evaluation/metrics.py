@@ -38,7 +38,7 @@ def scores(truth: ArrayLike, predicted: ArrayLike, positive: Any = 1) -> Scores:
 
 
 class Curve(NamedTuple):
-    """Precision and recall of calling positive every score of at least `threshold`, highest threshold first."""
+    """Precision and recall of calling positive every score of at least `threshold`, highest first."""
 
     threshold: np.ndarray
     precision: np.ndarray
@@ -68,7 +68,7 @@ def spread(values: ArrayLike) -> Spread:
 
 
 class Difference(NamedTuple):
-    """First minus second: the mean, its 95% interval, and the folds on which the first was ahead or behind."""
+    """First minus second: the mean, its 95% interval, and the folds that the first won and lost."""
 
     mean: float
     low: float
@@ -93,7 +93,7 @@ def paired_difference(first: ArrayLike, second: ArrayLike, folds: int) -> Differ
 
 
 def _student_975(freedom: int) -> float:
-    """The 97.5% point of Student's t. With t = √ν tan θ, the density of θ is proportional to cos θ to the ν − 1."""
+    """The 97.5% point of Student's t. With t = √ν tan θ, the density of θ goes as (cos θ)^(ν − 1)."""
     angle = np.linspace(0, math.pi / 2, 20001)
     density = np.cos(angle) ** (freedom - 1)
     area = density.cumsum() - (density + density[0]) / 2
@@ -126,12 +126,14 @@ def reliability(truth: ArrayLike, probability: ArrayLike, bins: int = 10) -> Rel
 def resampled_accuracy(
     correct: np.ndarray, strata: np.ndarray, groups: np.ndarray, rng: np.random.Generator, draws: int = 1000
 ) -> np.ndarray:
-    """A bootstrap over groups: each method's accuracy, averaged over the strata, in each draw: (draws, methods).
+    """A bootstrap over groups: each method's accuracy, averaged over the strata, in each draw: (draws,
+    methods).
 
-    `correct` is (methods, rows). Strata and groups are numbered from 0, and rows of stratum −1 are left out. With
-    one stratum this is accuracy, and with the classes as strata it is balanced accuracy. Whole groups are drawn,
-    with replacement, because related rows tend to be right or wrong together. Every method meets the same draws,
-    so differences between columns are paired. A stratum that a draw misses is left out of its mean.
+    `correct` is (methods, rows). Strata and groups are numbered from 0, and rows of stratum −1 are left out.
+    With one stratum this is accuracy, and with the classes as strata it is balanced accuracy. Whole groups
+    are drawn, with replacement, because related rows tend to be right or wrong together. Every method meets
+    the same draws, so differences between columns are paired. A stratum that a draw misses is left out of its
+    mean.
     """
     members, count = strata == np.unique(strata[strata >= 0])[:, None], groups.max() + 1
     estimates = np.empty((draws, len(correct)))

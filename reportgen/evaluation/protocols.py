@@ -1,11 +1,11 @@
 """Two ways to estimate how well a classifier will do.
 
-The paper's: hold out a fifth of the rows at random, five times, plot the error against the number m of features
-kept, and report the lowest point. That is too hopeful twice over. Relatives of a test row stay in the training
-set, and m is chosen on the very rows that score it.
+The paper's: hold out a fifth of the rows at random, five times, plot the error against the number m of
+features kept, and report the lowest point. That is too hopeful twice over. Relatives of a test row stay in
+the training set, and m is chosen on the very rows that score it.
 
-The nested one: hold out whole groups, and make every choice on inner folds of the training rows. A learner is handed
-the labels of its training rows only, so it has no way to see the others.
+The nested one: hold out whole groups, and make every choice on inner folds of the training rows. A learner is
+handed the labels of its training rows only, so it has no way to see the others.
 """
 
 from collections.abc import Callable, Mapping
@@ -70,7 +70,7 @@ def lowest(errors: np.ndarray) -> int:
 def nested_folds(
     y: np.ndarray, strata: np.ndarray, groups: np.ndarray, outer: int, inner: int, rng: np.random.Generator
 ) -> list[Fold]:
-    """One repeat. `strata` are spread evenly over the folds. An inner fold that holds all of a class is not used."""
+    """One repeat, with `strata` spread evenly. An inner fold that holds all of a class is not used."""
     folds = []
     for train, test in train_test(grouped_folds(strata, groups, outer, rng)):
         within = grouped_folds(strata[train], groups[train], min(inner, len(set(groups[train]))), rng)

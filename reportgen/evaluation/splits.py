@@ -28,7 +28,8 @@ def grouped_folds(labels: ArrayLike, groups: ArrayLike, folds: int, rng: np.rand
 
     Let `s_gc` be the share of class c that lies in group g, and `h_fc` the share that fold f holds so far.
     The folds are even when the sum of all `h_fc` squared is least. Adding g to f raises that sum by twice the
-    product below, plus a term that is the same for every fold. Groups go in largest first, ties in random order.
+    product below, plus a term that is the same for every fold. Groups go in largest first, ties in random
+    order.
     """
     classes, group = _codes(labels), _codes(groups)
     _require(group.max(initial=-1) + 1, "groups", folds)

@@ -38,7 +38,7 @@ def scores(study: Study, titles: dict[str, str], found: dict[str, Measure]) -> T
     """A row per method under the nested protocol, then rSLDA under the paper's."""
 
     def row(method: str, protocol: str, chosen: dict[str, Any], values: np.ndarray) -> dict[str, Any]:
-        cells = {"method": method, "title": titles[method], "protocol": protocol}
+        cells: dict[str, Any] = {"method": method, "title": titles[method], "protocol": protocol}
         cells |= {name: chosen.get(name) for name in ("m", "l1", "components", "C")}
         spreads = dict(zip(metrics.Scores._fields, map(metrics.spread, values.T)))
         means = {name: spread.mean for name, spread in spreads.items()}

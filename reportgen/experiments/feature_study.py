@@ -1,4 +1,4 @@
-"""The study behind `interface-classification` and `table-classification`: both protocols on one table of features."""
+"""The study behind `interface-classification` and `table-classification`: both protocols on one table."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -87,7 +87,7 @@ def common_learners(data: Dataset, settings: StudySettings) -> dict[str, Learner
 
 
 class Study:
-    """The outcome of both protocols. Stability is judged on the `top` features; by default, the paper protocol's m."""
+    """The outcome of both protocols. Stability is judged on the `top` features; by default the best m."""
 
     def __init__(
         self,
@@ -114,8 +114,8 @@ class Study:
         self.answers = {method: [answers[method] for answers in found] for method in methods}
 
     def _truncated(self, m: int, folds: list[Fold]) -> list[Answer]:
-        model = SparseLDA(self.settings.gamma, m=m)
-        return [learners.fixed_rslda(self.data.X, model, self.data.standardise, fold) for fold in folds]
+        data, gamma = self.data, self.settings.gamma
+        return [learners.fixed_rslda(data.X, gamma, m, data.standardise, fold) for fold in folds]
 
     def gathered(self, per_fold: Iterable[np.ndarray]) -> np.ndarray:
         """Values for each fold's test rows, as (repeats, rows)."""

@@ -1,4 +1,4 @@
-"""`kind: interface-classification`: obligate or transient, by the paper's method and by this project's model."""
+"""`kind: interface-classification`: obligate or transient, by the paper's method and by ours."""
 
 import hashlib
 from dataclasses import dataclass
@@ -13,7 +13,6 @@ from reportgen.experiments import Context, Job, feature_study
 from reportgen.experiments import interface_classification_report as report
 from reportgen.experiments.feature_study import Dataset, Study, StudySettings
 from reportgen.experiments.interface_classification_paper import ENERGY_SETS, PAPER_M
-from reportgen.models.sparse_lda import SparseLDA
 from reportgen.results import Input, Result
 from reportgen.spec.schema import Source, key
 from reportgen.structure import classifier, features, labelled
@@ -72,7 +71,7 @@ def _dataset(found: Labelled) -> Dataset:
 
 def _learners(found: Labelled, data: Dataset, settings: Settings) -> dict[str, Learner]:
     methods = feature_study.common_learners(data, settings)
-    methods["rslda-28"] = partial(learners.fixed_rslda, data.X, SparseLDA(settings.gamma, m=PAPER_M), False)
+    methods["rslda-28"] = partial(learners.fixed_rslda, data.X, settings.gamma, PAPER_M, False)
     methods |= {
         name: feature_study.tuned_rslda(data, settings, columns) for name, columns in ENERGY_SETS.items()
     }

@@ -1,4 +1,4 @@
-"""What the interface paper reports, and how this run compares: its 28 features, the energy types, its claims."""
+"""This run beside the interface paper: its 28 features, the two kinds of energy, and its claims."""
 
 from typing import Literal
 
@@ -27,14 +27,17 @@ ENERGY_SETS = {
     "desolvation left out": ~DESOLVATION,
 }
 DEPARTURES = [
-    "The energies follow FastContact's published form, since its code and outputs are not available. The distance "
-    "floor, the smoothing between 5 and 7 Å, the charges, the termini and the hydrogens are this project's choices, "
-    "so the features are not the paper's numbers.",
-    "The paper does not give the order of its 282 features. The order used here fits what it says of the 28 that it "
-    "selects, so any comparison by index rests on that reading. The side with more residues is the receptor.",
+    "The energies follow FastContact's published form, since its code and outputs are not available. The "
+    "distance floor, the smoothing between 5 and 7 Å, the charges, the termini and the hydrogens are this "
+    "project's choices, so the features are not the paper's numbers.",
+    "The paper does not give the order of its 282 features. The order used here fits what it says of the "
+    "28 that it selects, so any comparison by index rests on that reading. The side with more residues is "
+    "the receptor.",
     "The interfaces are those of this run's table. The paper's own list of 137 could not be checked.",
-    "The paper gives no value for λ₁. Its protocol is run here with none, and its random splits keep the classes' shares.",
-    "Three slips in the paper's algorithm are corrected: W̃ has k + p rows, AᵀA has order q, and q may equal k − 1.",
+    "The paper gives no value for λ₁. Its protocol is run here with none, and its random splits keep the "
+    "classes' shares.",
+    "Three slips in the paper's algorithm are corrected: W̃ has k + p rows, AᵀA has order q, and q may "
+    "equal k − 1.",
     "The nested protocol, the baselines and the interface model are additions.",
 ]
 Verdict = Literal["holds", "partly holds", "does not hold"]
@@ -83,8 +86,10 @@ def claims(study: Study, accuracy: Measure, measure: Measure, measure_name: str)
     return [
         Claim(
             "interfaces",
-            "rSLDA on binding energies tells obligate from transient interfaces about 75% of the time, give or take 5.",
-            f"By the paper's protocol {hopeful:.2f}; with 28 features and whole families held out, {honest.text()}.",
+            "rSLDA on binding energies tells obligate from transient interfaces about 75% of the time, "
+            "give or take 5.",
+            f"By the paper's protocol {hopeful:.2f}; with 28 features and whole families held out, "
+            f"{honest.text()}.",
             _verdict(all(reached), any(reached)),
             "scores",
         ),
@@ -106,9 +111,10 @@ def claims(study: Study, accuracy: Measure, measure: Measure, measure_name: str)
         Claim(
             "interfaces",
             "Electrostatics is the most important kind of energy.",
-            f"In {measure_name}, electrostatics alone differs from desolvation alone by {alone.text('+.2f')}, and "
-            f"keeping it rather than desolvation by {without.text('+.2f')}. It gives "
-            f"{(ours & ELECTROSTATIC).sum()} of the 28 features, and desolvation {(ours & DESOLVATION).sum()}.",
+            f"In {measure_name}, electrostatics alone differs from desolvation alone by "
+            f"{alone.text('+.2f')}, and keeping it rather than desolvation by {without.text('+.2f')}. It "
+            f"gives {(ours & ELECTROSTATIC).sum()} of the 28 features, and desolvation "
+            f"{(ours & DESOLVATION).sum()}.",
             _verdict(min(alone.low, without.low) > 0, min(alone.value, without.value) > 0),
             "energy_types",
         ),

@@ -1,4 +1,4 @@
-"""The result of `interface-classification`: the common study, by kind of interface, with the interface model."""
+"""The result of `interface-classification`: the common study, each kind of interface, and the model."""
 
 from collections import Counter
 from typing import Any
@@ -21,8 +21,8 @@ TITLES = {
     "rslda": "rSLDA",
     "rslda-28": "rSLDA, m = 28",
     **feature_report.TITLES,
-    "contact-count": "Contact count",
     "homomer-rule": "Homomer rule",
+    "contact-count": "Contact count",
 }
 BASES = {
     "bm55": "Docking Benchmark 5.5",
@@ -64,12 +64,12 @@ def result(study: Study, found: Labelled) -> Result:
     accuracy, hopeful = measures["accuracy"].of(lead).value, feature_report.paper_scores(study)[:, 0].mean()
     subject = "the interface model" if lead == MODEL else "rSLDA"
     return Result(
-        f"On families that it has not seen, {subject} has a {name} of {headline.of(lead).text()} and an overall "
-        f"accuracy of {accuracy:.2f}. The paper's recipe of 28 energy features has "
+        f"On families that it has not seen, {subject} has a {name} of {headline.of(lead).text()} and an "
+        f"overall accuracy of {accuracy:.2f}. The paper's recipe of 28 energy features has "
         f"{headline.of('rslda-28').value:.2f} and {measures['accuracy'].of('rslda-28').value:.2f}.",
         [
-            Headline(f"{headline.of(lead).value:.2f}", f"{name}, {subject}", "scores", "validation"),
-            Headline(f"{accuracy:.2f}", f"accuracy, {subject}", "scores", "validation"),
+            Headline(f"{headline.of(lead).value:.2f}", f"{name}, by {subject}", "scores", "validation"),
+            Headline(f"{accuracy:.2f}", f"accuracy over all rows, by {subject}", "scores", "validation"),
             Headline(f"{hopeful:.2f}", "accuracy of rSLDA by the paper's own protocol", "scores", "rslda"),
         ],
         tables,

@@ -1,4 +1,4 @@
-"""`kind: table-classification`: the study of `feature_study` on any table of numbers with a column of labels."""
+"""`kind: table-classification`: the study of `feature_study` on any labelled table of numbers."""
 
 import hashlib
 from collections import Counter
@@ -108,7 +108,8 @@ def _numbered(keys: list) -> np.ndarray:
 def _copies(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Copies of a row form a group, since testing on one after training on another is no test.
 
-    Where most rows are copies, as with a few yes-or-no features, they are distinct examples that happen to agree.
+    Where most rows are copies, as with a few yes-or-no features, they are distinct examples that happen to
+    agree.
     """
     groups = _numbered([row.tobytes() for row in X])
     return groups if 4 * (groups.max() + 1) >= len(y) else np.arange(len(y))
@@ -151,8 +152,8 @@ def _report(study: Study, grouped: bool, unused: list[str]) -> Result:
     )
     verdict = "above" if balanced.low > chance else "not clearly above"
     return Result(
-        f"On {'groups' if grouped else 'rows'} that it has not seen, rSLDA tells the {len(data.classes)} classes apart "
-        f"with a balanced accuracy of {balanced.text()}, {verdict} the {chance:.2f} of chance.",
+        f"On {'groups' if grouped else 'rows'} that it has not seen, rSLDA tells the {len(data.classes)} "
+        f"classes apart with a balanced accuracy of {balanced.text()}, {verdict} the {chance:.2f} of chance.",
         [
             Headline(f"{balanced.value:.2f}", "balanced accuracy of rSLDA, nested", "scores", "validation"),
             Headline(f"{accuracy.value:.2f}", "accuracy of rSLDA, nested", "scores", "validation"),

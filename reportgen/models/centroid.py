@@ -1,4 +1,4 @@
-"""Nearest centroid: a row goes to the class whose mean is closest. Every class counts alike, whatever its size."""
+"""Nearest centroid: a row goes to the class whose mean is closest. Large or small, classes count alike."""
 
 from typing import Any, TypeVar
 
@@ -49,7 +49,7 @@ class NearestCentroid(Classifier):
         scores = closeness(self.transform(X), self._project(self.class_means_))
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
-    def predict(self, X: ArrayLike) -> np.ndarray:  # type: ignore[override]
+    def predict(self, X: ArrayLike) -> np.ndarray:
         scores = self.decision_function(X)
         return self.classes_[scores.argmax(axis=1) if scores.ndim == 2 else (scores > 0).astype(int)]
 

@@ -1,7 +1,7 @@
 """Products and linear systems with the matrix WᵀW + ρI, for an r × p matrix W.
 
-With no more columns than rows, WᵀW is formed once. With more, no p × p matrix is ever formed: products go through
-W, and systems are solved in r dimensions by the Woodbury identity.
+With no more columns than rows, WᵀW is formed once. With more, no p × p matrix is ever formed: products go
+through W, and systems are solved in r dimensions by the Woodbury identity.
 """
 
 import numpy as np

@@ -1,11 +1,12 @@
 """The lasso step: minimise ½ βᵀ(G + ρI)β − cᵀβ + μ‖β‖₁, where G = WᵀW and ρ > 0.
 
-Write z = c − Gβ. The optimum is the one β at which ρβ equals z shrunk towards zero by μ. So once the coordinates
-with |z| > μ and their signs are known, β follows from one linear system, and all others are exactly zero.
+Write z = c − Gβ. The optimum is the one β at which ρβ equals z shrunk towards zero by μ. So once the
+coordinates with |z| > μ and their signs are known, β follows from one linear system, and all others are
+exactly zero.
 
-The solver guesses that set from the current z, solves the system, and looks again. This is Newton's method on the
-dual problem, which is convex and piecewise quadratic. Steps are shortened until the dual falls, so the guesses cannot
-cycle, and the method stops at the exact solution once it is on the right piece.
+The solver guesses that set from the current z, solves the system, and looks again. This is Newton's method on
+the dual problem, which is convex and piecewise quadratic. Steps are shortened until the dual falls, so the
+guesses cannot cycle, and the method stops at the exact solution once it is on the right piece.
 """
 
 from typing import NamedTuple

@@ -1,9 +1,10 @@
 """Fisher's linear discriminant analysis: the directions along which the classes lie furthest apart, measured
 against their spread within.
 
-The scatter matrices are kept as their factors, S_w = H_wᵀH_w and S_b = H_bᵀH_b, both divided by the number of rows.
-The directions are the eigenvectors of S⁻¹S_b, where S is S_w plus a ridge. That p × p problem has the same non-zero
-eigenvalues as the k × k matrix H_b S⁻¹ H_bᵀ: if e is an eigenvector of the small one, S⁻¹H_bᵀe is one of the large.
+The scatter matrices are kept as their factors, S_w = H_wᵀH_w and S_b = H_bᵀH_b, both divided by the number of
+rows. The directions are the eigenvectors of S⁻¹S_b, where S is S_w plus a ridge. That p × p problem has the
+same non-zero eigenvalues as the k × k matrix H_b S⁻¹ H_bᵀ: if e is an eigenvector of the small one, S⁻¹H_bᵀe
+is one of the large.
 """
 
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from reportgen.models.centroid import NearestCentroid
 from reportgen.models.gram import Gram
 from reportgen.models.scaling import Scaler
 
-# The least ridge, as a share of the features' mean variance. It keeps S invertible when no class varies at all.
+# The least ridge, as a share of the mean variance. It keeps S invertible when no class varies at all.
 LEAST_RIDGE = 1e-9
 # An eigenvalue this small beside the largest is rounding error.
 NEGLIGIBLE = 1e-12

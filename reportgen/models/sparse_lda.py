@@ -3,11 +3,13 @@
 With S = RᵀR, it minimises ‖H_b R⁻¹ − H_b B Aᵀ‖² + λ ∑ βᵀSβ + ∑ λ₁‖β‖₁ over the p × q directions B and a p × q
 matrix A with AᵀA = I. It alternates between a lasso for each column β of B and an SVD for A.
 
-The published steps need R, which is p × p. But the lasso sees A only through the k × q targets Y = H_b R⁻¹A. Let
-F = H_b V be the class means along Fisher's directions V. Then R⁻ᵀH_bᵀ = QFᵀ, where Q = RV has orthonormal columns.
-So the SVD of R⁻ᵀH_bᵀH_b B is Q times that of the small matrix FᵀH_b B, and neither R nor A is ever needed.
+The published steps need R, which is p × p. But the lasso sees A only through the k × q targets Y = H_b R⁻¹A.
+Let F = H_b V be the class means along Fisher's directions V. Then R⁻ᵀH_bᵀ = QFᵀ, where Q = RV has orthonormal
+columns. So the SVD of R⁻ᵀH_bᵀH_b B is Q times that of the small matrix FᵀH_b B, and neither R nor A is ever
+needed.
 
-The search starts from Fisher's directions. Without a lasso penalty they are the solution, and no step is taken.
+The search starts from Fisher's directions. Without a lasso penalty they are the solution, and no step is
+taken.
 """
 
 from numbers import Integral
@@ -39,7 +41,7 @@ class Alternation(NamedTuple):
 def alternate(
     scatter: Scatter, values: np.ndarray, V: np.ndarray, lam: float, l1: float
 ) -> tuple[np.ndarray, np.ndarray, Alternation]:
-    """From Fisher's eigenvalues and directions to the sparse directions B, their penalties, and the evidence."""
+    """From Fisher's eigenvalues and directions to the sparse directions B, their penalties and evidence."""
     H = scatter.between
     Y = F = H @ V
     # eq: β_j = frac{Λ_j}{Λ_j + λ} v_j "when" λ_1 = 0
@@ -69,8 +71,8 @@ def alternate(
             break
         # eq: F^T H_b B = U D P^T,  T = U P^T
         turn, last = _nearest_rotation(F.T @ (H @ B)), turn
-        # The published round takes Y = F T, and creeps. While rounds keep gaining, T is carried on past itself,
-        # which leaves the fixed points as they are.
+        # The published round takes Y = F T, and creeps. While rounds keep gaining, T is carried on past
+        # itself, which leaves the fixed points as they are.
         streak = streak + 1 if gained else 0
         # eq: Y = F rotation(T + frac{s}{s + 2} (T − T_{"last"}))
         Y = F @ _nearest_rotation(turn + streak / (streak + 2) * (turn - last))
@@ -84,11 +86,12 @@ def _nearest_rotation(matrix: np.ndarray) -> np.ndarray:
 
 
 class SparseLDA(Discriminant):
-    """`gamma` is the ridge γ, `lam` is λ, `l1` sets the lasso penalty from 0 to below 1, and `m` keeps only the m
-    features of largest weight.
+    """`gamma` is the ridge γ, `lam` is λ, `l1` sets the lasso penalty from 0 to below 1, and `m` keeps only
+    the m features of largest weight.
 
-    Learned: `beta_` is B and `lambda1_` its penalties. `weights_` is each feature's size in the whitened directions
-    (for two classes, |β| up to a factor), and `ranking_` lists the features from the largest weight down.
+    Learned: `beta_` is B and `lambda1_` its penalties. `weights_` is each feature's size in the whitened
+    directions (for two classes, |β| up to a factor), and `ranking_` lists the features from the largest
+    weight down.
     """
 
     def __init__(self, gamma: float = 0.05, l1: float = 0.0, m: int | None = None, lam: float = 1.0) -> None:
@@ -114,7 +117,8 @@ class SparseLDA(Discriminant):
     def error_curve(self, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> np.ndarray:
         """The error on these rows for every m from 1 to p, or the total of the misclassified rows' `weights`.
 
-        Keeping one more feature adds one term to each projection, so running sums give the whole curve at once.
+        Keeping one more feature adds one term to each projection, so running sums give the whole curve at
+        once.
         """
         rows, labels = self._centred(X), np.ravel(y)
         if len(labels) != len(rows):

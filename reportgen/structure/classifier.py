@@ -1,9 +1,9 @@
 """The interface model: the log odds of obligate are a sum of one smooth curve per descriptor.
 
-Each side is scored alone, by the same curves, and the two scores are averaged. No term involves both sides' own
-descriptors, so the model has no way to notice that they are equal. That matters, since every homodimer in the
-training data is labelled obligate. (Averaging the descriptors first and the curves second would not do: the mean
-of two different sides lies nearer the centre than that of two equal ones, and a curve can see that.)
+Each side is scored alone, by the same curves, and the two scores are averaged. No term involves both sides'
+own descriptors, so the model has no way to notice that they are equal. That matters, since every homodimer in
+the training data is labelled obligate. (Averaging the descriptors first and the curves second would not do:
+the mean of two different sides lies nearer the centre than that of two equal ones, and a curve can see that.)
 
 The ridge penalty and the calibration both come from folds that hold out whole families of the training rows.
 """
@@ -35,7 +35,7 @@ Rows = Sequence[Mapping[str, float]]
 
 
 class Assessment(NamedTuple):
-    """`drivers` has each descriptor's name, its mean over the sides and its push in log odds, strongest first."""
+    """A driver is a descriptor's name, its mean over the sides and its push in log odds; strongest first."""
 
     probability: float
     unlike_training: bool
@@ -100,7 +100,8 @@ def terms(z: np.ndarray) -> np.ndarray:
 def row_weights(obligate: np.ndarray, homomer: np.ndarray) -> np.ndarray:
     """The two classes count alike, and so do the heteromers and the homomers within a class.
 
-    A kind with under a tenth of its class's rows is weighted as if it had a tenth, so that a few rows cannot rule.
+    A kind with under a tenth of its class's rows is weighted as if it had a tenth, so that a few rows cannot
+    rule.
     """
     kind = 2 * obligate + homomer
     members = np.bincount(obligate, minlength=2)[kind // 2]

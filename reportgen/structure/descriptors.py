@@ -1,8 +1,9 @@
 """What the interface model sees: a few numbers for each side, and a few for the contacts between the sides.
 
 A side is described by its patch (the area that binding buries) and by what it would be alone. No descriptor
-compares one side with the other, so none can tell that they are equal. All come from the positions and types of
-the protein's heavy atoms: never from B-factors, waters, hydrogens, ligands, numbering or the number of chains.
+compares one side with the other, so none can tell that they are equal. All come from the positions and types
+of the protein's heavy atoms: never from B-factors, waters, hydrogens, ligands, numbering or the number of
+chains.
 """
 
 import numpy as np
@@ -38,7 +39,7 @@ CONTACT = {
     "hydrogen_bonds": "polar contacts within 3.5 Å per 100 Å² buried",
     "apolar_contacts": "share of contacts between two apolar atoms",
     "greasy_contacts": "share of contacts between two hydrophobic side chains",
-    "backbone_contacts": "share of contacts between two backbone atoms",
+    "backbone_contacts": "share of atom pairs within 7 Å that join the two backbones",
     "charge_repulsion": "repulsion of nearby charges, for the size of the interface",
 }
 LABELS = SIDE | CONTACT
@@ -63,7 +64,7 @@ CHARGE = (ATOMS.name == "NZ") + np.isin(ATOMS.name, ["NH1", "NH2"]) / 2 - (ACIDI
 
 
 def describe(interface: Interface) -> dict[str, float]:
-    """The descriptors by `NAMES`. The sides are put in order of their values, so swapping them changes nothing."""
+    """The descriptors by `NAMES`. The sides are sorted by their values, so swapping them changes nothing."""
     sides = map(_side, interface.sides, interface.accessible, interface.buried, interface.neighbours)
     first, second = sorted([round(float(side[name]), DECIMALS) for name in SIDE] for side in sides)
     contact = _contact(interface)
@@ -80,8 +81,8 @@ def _side(
     patch = np.bincount(side.kind, weight, len(POLAR))
     surface = np.bincount(side.kind, left, len(POLAR)) / (left.sum() + 1)
     per_residue, residue_kind = np.bincount(side.residue, buried), side.kind[side.starts[:-1]]
-    # The surface of a compact globule grows as its mass to the power 0.76 (Marsh and Teichmann 2011). A chain that
-    # needs its partner to fold has more.
+    # The surface of a compact globule grows as its mass to the power 0.76 (Marsh and Teichmann 2011). A chain
+    # that needs its partner to fold has more.
     # eq: exposure = log frac{A("alone")}{N^{0.76}}
     exposure = np.log((alone.sum() + 1) / len(side) ** 0.76)
     return {
@@ -109,7 +110,7 @@ def _side(
 
 
 def _loops(side: Structure) -> np.ndarray:
-    """Per residue, whether the five Cα atoms around it are neither coiled as in a helix nor stretched as in a strand."""
+    """Per residue, whether the five Cα atoms around it are neither a coiled helix nor a stretched strand."""
     alpha = np.full((len(side.chain) + 4, 3), np.nan)
     found = np.flatnonzero(side.kind % HEAVY_SLOTS == CA)
     alpha[side.residue[found] + 2] = side.xyz[found]
@@ -123,7 +124,8 @@ def _thickness(xyz: np.ndarray, weight: np.ndarray) -> float:
     patch = np.flatnonzero(weight)
     if not len(patch):
         return np.log(1 / 3)
-    # The v are the variances of the buried area along its principal axes, least first; an atom adds 0.1 Å² to each.
+    # The v are the variances of the buried area along its principal axes, least first; an atom adds 0.1 Å² to
+    # each.
     variances = np.linalg.eigvalsh(np.cov(xyz[patch].T, aweights=weight[patch], bias=True)) + 0.1
     # eq: thickness = log frac{v_1}{v_1 + v_2 + v_3}
     return np.log(variances[0] / variances.sum())
@@ -143,8 +145,8 @@ def _contact(interface: Interface) -> dict[str, float]:
     i, j, distance = interface.contacts
     first, second = interface.receptor.kind[i], interface.ligand.kind[j]
     area = sum(buried.sum() + 1 for buried in interface.buried)
-    # Charges are whole, shared among the end atoms of Lys, Arg, Asp and Glu. Only pairs within 7 Å count: at long
-    # range two equal sides always repel, which would give their symmetry away.
+    # Charges are whole, shared among the end atoms of Lys, Arg, Asp and Glu. Only pairs within 7 Å count: at
+    # long range two equal sides always repel, which would give their symmetry away.
     # eq: repulsion = frac{100}{A^{3/4}} ∑_{i j} frac{q_i q_j}{max(r_{i j}, 3)^2}
     repulsion = 100 * (CHARGE[first] * CHARGE[second]) @ np.maximum(distance, 3) ** -2.0 / area**0.75
 
@@ -157,6 +159,6 @@ def _contact(interface: Interface) -> dict[str, float]:
         "hydrogen_bonds": 100 * pairs(POLAR, 3.5) / area,
         "apolar_contacts": pairs(~POLAR) / contacts,
         "greasy_contacts": pairs(GREASY) / contacts,
-        "backbone_contacts": pairs(BACKBONE) / contacts,
+        "backbone_contacts": pairs(BACKBONE, 7.0) / max(len(distance), 1),
         "charge_repulsion": repulsion,
     }

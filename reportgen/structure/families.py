@@ -1,7 +1,8 @@
 """Families of interfaces: rows so alike that testing on one after training on another would prove nothing.
 
-Two rows are linked when they share a key (the same file, the same entry, a family that the user named), or when
-a chain of one resembles a chain of the other. A family is everything joined by links, however indirectly.
+Two rows are linked when they share a key (the same file, the same entry, a family that the user named), or
+when a chain of one resembles a chain of the other. A family is everything joined by links, however
+indirectly.
 """
 
 from collections import Counter, defaultdict
@@ -29,7 +30,7 @@ def related(sequences: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 
 def families(keys: Sequence[Sequence[Hashable]], sequences: Sequence[Sequence[str]]) -> list[int]:
-    """From each row's keys and its chains' sequences to its family, numbered from 1 in order of appearance."""
+    """From each row's keys and its chains' sequences to its family, numbered from 1 as they appear."""
     parent: dict[Hashable, Hashable] = {}
 
     def root(item: Hashable) -> Hashable:

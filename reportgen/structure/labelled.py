@@ -112,7 +112,7 @@ def from_features(path: PathLike) -> Labelled:
 
 
 def pdb_ids(path: PathLike) -> list[str]:
-    """The entries of a label table's rows that name no file: in lower case, sorted, each once."""
+    """The entries of the rows that name no file: in lower case, sorted, each once."""
     sheet = read_table(path)
     about = _about(sheet)
     return sorted({_pdb_id(sheet, about, row) for row, file in enumerate(about["file"]) if not file})

@@ -36,7 +36,8 @@ PAGES = {
     ),
     "interface-model": (
         "The interface model",
-        "A calibrated probability of obligate, from the size, chemistry and shape of each side of an interface.",
+        "A calibrated probability of obligate, from the size, chemistry and shape of each side of an "
+        "interface.",
         ["structure.descriptors", "structure.classifier", "models.logistic"],
     ),
 }
@@ -50,8 +51,9 @@ def lda() -> list[Step]:
     return [
         Step("Six points in two classes.", Table.from_columns({"x₁": X[:, 0], "x₂": X[:, 1], "class": y})),
         Step(
-            "The classes differ in x₁ alone. But within a class x₂ goes with x₁, so Fisher's direction S⁻¹(m₁ − m₀) "
-            "takes some of x₂ away. The first principal component, which knows no labels, adds some instead.",
+            "The classes differ in x₁ alone. But within a class x₂ goes with x₁, so Fisher's direction "
+            "S⁻¹(m₁ − m₀) takes some of x₂ away. The first principal component, which knows no labels, "
+            "adds some instead.",
             Table.from_columns(
                 {
                     "feature": ["x₁", "x₂"],
@@ -69,8 +71,8 @@ def lda() -> list[Step]:
             Table.from_columns({"class": y, "score": model.decision_function(X), "call": model.predict(X)}),
         ),
         Step(
-            "With more columns than rows, components come from the rows' inner products. Two points have one, "
-            "along the line between them.",
+            "With more columns than rows, components come from the rows' inner products. Two points have "
+            "one, along the line between them.",
             Table.from_columns(
                 {"first": [0, 0, 0], "second": [2, 1, 2]}
                 | {"component": np.abs(PCA.fit([[0, 0, 0], [2, 1, 2]], 1).components[:, 0])}
@@ -89,12 +91,14 @@ def rslda() -> list[Step]:
     pull = 2 * (H.T @ (target - H @ beta) - W.T @ W @ beta - scatter.ridge * beta)
     return [
         Step(
-            "Four rows and five features, so the scatter within classes is singular and needs the ridge; here γ = 1.",
+            "Four rows and five features, so the scatter within classes is singular and needs the ridge; "
+            "here γ = 1.",
             Table.from_columns({**dict(zip(names, X.T)), "class": y}),
         ),
         Step(
-            f"The direction without a penalty, and with λ₁ = {sparse.lambda1_[0]:.3f}. At the lasso's optimum the pull "
-            "(the negative gradient of the smooth part) is ±λ₁ where β is not zero, and no larger where it is.",
+            f"The direction without a penalty, and with λ₁ = {sparse.lambda1_[0]:.3f}. At the lasso's "
+            "optimum the pull (the negative gradient of the smooth part) is ±λ₁ where β is not zero, and "
+            "no larger where it is.",
             Table.from_columns(
                 {"feature": names, "β, λ₁ = 0": plain.beta_[:, 0].round(9), "β": beta, "pull": pull.round(9)}
             ),
@@ -130,8 +134,8 @@ def validation() -> list[Step]:
     draws = metrics.resampled_accuracy(right, truth, np.array(family) - 1, np.random.default_rng(0), draws=4)
     return [
         Step(
-            "Six rows. The first two have nearly the same sequence and the next two come from one file, so each "
-            "pair is a family and stays in one fold. The probabilities are made up.",
+            "Six rows. The first two have nearly the same sequence and the next two come from one file, so "
+            "each pair is a family and stays in one fold. The probabilities are made up.",
             Table.from_columns(
                 {"family": family, "fold": fold + 1, "class": truth, "probability": probability}
             ),
@@ -154,11 +158,13 @@ def validation() -> list[Step]:
             Table.from_columns({"rows": bins.rows, "predicted": bins.predicted, "observed": bins.observed}),
         ),
         Step(
-            "Drawing four families with replacement, again and again, shows how much the score depends on them.",
+            "Drawing four families with replacement, again and again, shows how much the score depends on "
+            "them.",
             Table.from_columns({"draw": [1, 2, 3, 4], "balanced accuracy": draws[:, 0]}),
         ),
         Step(
-            f"Two methods score {first} and {second} on the same five folds. The difference, with its interval:",
+            f"Two methods score {first} and {second} on the same five folds. The difference, with its "
+            "interval:",
             Table.from_records([metrics.paired_difference(first, second, folds=5)._asdict()]),
         ),
     ]
@@ -178,14 +184,16 @@ def interface_model() -> list[Step]:
             Table.from_columns({"side": [1, 2], "value": classifier.views([row])[0, :, j], "z": z[:, j]}),
         ),
         Step(
-            "Each term is averaged over the sides. Less its mean in training, and times its weight, it adds to the push.",
+            "Each term is averaged over the sides. Less its mean in training, and times its weight, it "
+            "adds to the push.",
             Table.from_columns(
                 {"term": ["z", "√(1 + z²)"], "value": classifier.terms(z[None])[0, j]}
                 | {"mean in training": model.centre[j], "weight": model.weights[j]}
             ),
         ),
         Step(
-            f"The pushes and the baseline add up to the log odds, which give a probability of {found.probability:.3f}.",
+            "The pushes and the baseline add up to the log odds, which give a probability of "
+            f"{found.probability:.3f}.",
             Table.from_records(
                 {"part": name, "log odds": push}
                 for name, _, push in [

@@ -1,0 +1,128 @@
+"""rSLDA beside scikit-learn's shrinkage LDA, which has the same direction when there is no lasso penalty."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from harness import Case
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.linear_model import ElasticNet
+
+from reportgen.evaluation.protocols import HOLDOUTS, TEST_SHARE, holdout_curves
+from reportgen.evaluation.splits import stratified_holdout
+from reportgen.files import bundled
+from reportgen.models import FisherLDA, SparseLDA
+from reportgen.models.lda import Scatter
+from reportgen.structure.labelled import from_features
+
+GAMMA, L1 = 0.05, 0.1
+PEER = "scikit-learn shrinkage LDA"
+# The peer forms and solves a p × p system: at 20,000 features that is 3.2 GB a copy and far beyond this
+# group's time. So it gets the first 3,000 of them only, and that ratio is a lower bound.
+PEER_FEATURES = 3000
+
+
+def simulated(rows: int, columns: int, classes: int = 2) -> tuple[np.ndarray, np.ndarray]:
+    rng = np.random.default_rng(0)
+    y = np.arange(rows) % classes
+    X = rng.normal(size=(rows, columns)) + rng.normal(size=(rows, 5)) @ rng.normal(size=(5, columns))
+    X[:, :30] += rng.normal(size=(classes, 30))[y] / 2
+    return X, y
+
+
+def shrinkage(X: np.ndarray, y: np.ndarray) -> LinearDiscriminantAnalysis:
+    return LinearDiscriminantAnalysis(solver="lsqr", shrinkage=GAMMA / (1 + GAMMA)).fit(X, y)
+
+
+def same_direction(ours: np.ndarray, peer: np.ndarray) -> tuple[bool, str]:
+    gap = np.abs(ours / np.linalg.norm(ours) - peer / np.linalg.norm(peer)).max()
+    return gap < 1e-5, f"unit directions within {gap:.0e}"
+
+
+def curves(X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    return holdout_curves(X, y, GAMMA, False, np.random.default_rng(0))[1][:, -1]
+
+
+def one_fit_per_split(X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    rng = np.random.default_rng(0)
+    tests = [stratified_holdout(y, TEST_SHARE, rng) for _ in range(HOLDOUTS)]
+    return np.array([1 - shrinkage(X[~test], y[~test]).score(X[test], y[test]) for test in tests])
+
+
+def lasso_by_peer(X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The same lasso step, by coordinate descent. Its target comes from our closed form, whose time it includes."""
+    model = SparseLDA().fit(X, y)
+    scatter = Scatter.of(X - model.mean_, model.class_means_, y, GAMMA)
+    W = np.vstack([scatter.between, scatter.within])
+    target = np.r_[scatter.between @ model.directions_[:, 0], np.zeros(len(X))]
+    penalty = L1 * np.abs(W.T @ target).max()
+    total = penalty + scatter.ridge
+    net = ElasticNet(total / len(W), l1_ratio=penalty / total, fit_intercept=False, tol=1e-8, max_iter=10**5)
+    return net.set_params(precompute=len(W) > W.shape[1]).fit(W, target).coef_
+
+
+def fit_case(X: np.ndarray, y: np.ndarray, size: str, target: float) -> Case:
+    def ours() -> np.ndarray:
+        return SparseLDA().fit(X, y).coef_
+
+    if X.shape[1] <= PEER_FEATURES:
+        return Case(
+            "rSLDA fit", size, "Python", ours, PEER, lambda: shrinkage(X, y).coef_, target, same_direction
+        )
+    part, name = X[:, :PEER_FEATURES], f"{PEER}, on only {PEER_FEATURES:,} of the features"
+
+    def agree(_: np.ndarray, peer: np.ndarray) -> tuple[bool, str]:
+        agreed, evidence = same_direction(SparseLDA().fit(part, y).coef_, peer)
+        return agreed, f"on those, {evidence}"
+
+    return Case("rSLDA fit", size, "Python", ours, name, lambda: shrinkage(part, y).coef_, target, agree)
+
+
+def cases(scratch: Path) -> Iterator[Case]:
+    shipped = from_features(bundled("interfaces.tsv.gz"))
+    real = shipped.features, shipped.obligate.astype(int)
+    yield fit_case(*simulated(110, 282), "110 × 282, simulated", 2)
+    yield fit_case(*real, "832 × 282, the shipped table", 2)
+    yield fit_case(*simulated(8320, 282), "8,320 × 282, simulated", 2)
+    yield fit_case(*simulated(110, 20_000), "110 × 20,000, simulated", 20)
+
+    X, y = simulated(140, 2000)
+    yield Case(
+        "error for every m, five splits",
+        "140 × 2,000, simulated",
+        "Python",
+        partial(curves, X, y),
+        f"{PEER}, one fit per split",
+        partial(one_fit_per_split, X, y),
+        2,
+        lambda ours, peer: (
+            np.allclose(ours, peer),
+            f"errors at m = p within {np.abs(ours - peer).max():.0e}",
+        ),
+    )
+    for (X, y), size in (
+        (real, "832 × 282, the shipped table"),
+        (simulated(110, 20_000), "110 × 20,000, simulated"),
+    ):
+        yield Case(
+            "rSLDA fit with a lasso penalty",
+            size,
+            "Python",
+            lambda X=X, y=y: SparseLDA(l1=L1).fit(X, y).beta_[:, 0],
+            "scikit-learn ElasticNet",
+            partial(lasso_by_peer, X, y),
+            2,
+            same_direction,
+        )
+    rows, labels = simulated(3000, 282, classes=5)
+    yield Case(
+        "Fisher LDA fit and predict",
+        "3,000 × 282, five classes, simulated",
+        "Python",
+        lambda: FisherLDA().fit(rows, labels).predict(rows),
+        "scikit-learn LDA",
+        lambda: LinearDiscriminantAnalysis(solver="lsqr").fit(rows, labels).predict(rows),
+        2,
+        lambda ours, peer: (np.array_equal(ours, peer), f"{np.sum(ours != peer)} calls differ"),
+    )
