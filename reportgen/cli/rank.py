@@ -42,6 +42,8 @@ def run(args: Namespace) -> int:
         raise InputError(f"--seed is {args.seed}", "Give 0 or more")
     model = None if learning else load_model(args.model, args.size)
     study = network_options.load(args)
+    for line in study.notes():
+        note(line)
     with options.workers(args) as workers:
         candidates = rank_job.find_candidates(study, model.size if model else args.size or 3, workers, model)
     if model:

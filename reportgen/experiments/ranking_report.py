@@ -20,7 +20,7 @@ from reportgen.results import Claim, Headline, Result
 from reportgen.tables.table import Table
 
 OURS = "reportgen"
-PICTURES = 24
+PICTURES = 20
 FEATURES = (*NETWORK_FEATURES, *DOMAIN_FEATURES)
 
 
@@ -79,6 +79,8 @@ def compared(study: Study, rankings: dict[int, Ranking], comparison: Comparison,
     known = study.known(members.shape[1])
     is_known = among(members, known)
     ours, *rivals = scores = [score_row(entry, known, top, depth) for entry in entries]
+    for row in rivals:  # a short list is compared with as short a one of ours
+        row["ours_right"] = np.mean([among(sets[: row["listed"]], known).sum() for sets in entries[0].runs])
     result.tables |= {
         "scores": Table.from_records(scores),
         "curves": Table.from_records(row for entry in entries for row in curve_rows(entry, known, depth)),
@@ -104,9 +106,10 @@ def compared(study: Study, rankings: dict[int, Ranking], comparison: Comparison,
         result.facts["unseen"] = len(unseen)
         result.tables["held_back"] = Table.from_records(_held_back(e, known, unseen, top) for e in entries)
 
+    mean = f" on average over {len(rankings)} seeds" if len(rankings) > 1 else ""
     result.finding = (
-        f"Of the top {ours['listed']:,} {noun}, {ours['right']:.1f} are known complexes, each scored by a "
-        "model that trained on nothing that overlaps it."
+        f"Of the top {ours['listed']:,} {noun}, {ours['right']:.1f} are known complexes{mean}, each scored "
+        "by a model that trained on nothing that overlaps it."
     )
     result.headlines = [
         Headline(f"{ours['right']:.1f} of {ours['listed']:,}", f"top {noun} are known", "scores", "ranking"),
@@ -117,7 +120,9 @@ def compared(study: Study, rankings: dict[int, Ranking], comparison: Comparison,
     if rivals:
         best = max(rivals, key=lambda row: row["right"])
         found = f"{best['right']:.0f} of {best['listed']:,}"
-        result.finding += f" The best of the other methods, {best['method']}, gets {found}."
+        result.finding += f" The best of the other methods run here, {best['method']}, gets {found}"
+        shorter = best["listed"] < ours["listed"]
+        result.finding += f"; in as many rows ours gets {best['ours_right']:.1f}." if shorter else "."
         result.headlines.append(
             Headline(found, f"for {best['method']}, the best other", "scores", "baselines")
         )

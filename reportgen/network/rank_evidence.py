@@ -94,13 +94,13 @@ def weigh_edges(network: Network, workers: Workers) -> Evidence:
     # eq: m_{i j} = (r_{i j} r_{j i})^{−1/2}
     mutual = 1 / np.sqrt(local[:, 0] * local[:, 1])
 
-    # Each side of a triangle has the opposite corner as a common partner k.
-    # eq: S_p(i, j) = ∑_k (u_{i k} u_{j k})^p,  p = 0, 1, 2
     common = np.zeros((3, len(u)))
     for sides in triangles(core, workers):
         a, b, c = u[sides]
         product = np.concatenate([b * c, a * c, a * b])
         for total, term in zip(common, (1.0, product, product * product)):
+            # Each side of a triangle has the opposite corner as a common partner k.
+            # eq: S_p(i, j) = ∑_k (u_{i k} u_{j k})^p,  p = 0, 1, 2
             np.add.at(total, sides.ravel(), term)
     own = [np.bincount(core.edges.ravel(), (u ** (2 * p)).repeat(2), n) for p in range(3)]
     # The cosine between the two proteins' rows: by count (`shared`) and by weight (`overlap`).
@@ -116,6 +116,7 @@ def weigh_edges(network: Network, workers: Workers) -> Evidence:
     # eq: c_2 = frac{S_2(i, j) + u_{i j}^2 (ℓ_i + ℓ_j)}{sqrt{N_i N_j}}
     likeness = (common[2] + u * u * (loop[i] + loop[j])) / np.sqrt(length[i] * length[j])
 
+    # Standing is high if the edge is both heavy and mutual.
     # eq: "standing" = sqrt{u m}
     standing = np.sqrt(u * mutual)
     # Affinity is high only if the edge is heavy, mutual and between like proteins. It is rounded, so that

@@ -133,7 +133,7 @@ def test_the_report_compares_every_method(rank, tmp_path):
         confirmed += sum(row["proteins"].split() in catalogue[1::2] for row in best) / 2
     assert float(scores["reportgen"]["right"]) == right
     assert float(tables["held_back"][0]["confirmed"]) == confirmed > 0
-    assert "flatters" in page and page.count('strongest outside partners">') == 24
+    assert "flatters" in page and page.count('strongest outside partners">') == 20
 
 
 @pytest.mark.parametrize(
