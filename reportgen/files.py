@@ -50,7 +50,7 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
 
 
 def decode_blocks(blocks: Iterable[bytes]) -> Iterator[str]:
-    """UTF-8, UTF-16 or UTF-32 as text, without a byte-order mark, and with `\\n` for every kind of line end."""
+    """UTF-8, UTF-16 or UTF-32 as text, without a byte-order mark, and with one kind of line end."""
     decoder = None
     for block in blocks:
         decoder = decoder or io.IncrementalNewlineDecoder(

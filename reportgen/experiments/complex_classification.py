@@ -1,4 +1,4 @@
-"""The trimer paper's study: cross-validate one- and two-phase classifiers on known complexes and hard negatives."""
+"""The trimer paper's study: one- and two-phase classifiers, cross-validated on known complexes."""
 
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
@@ -9,10 +9,10 @@ import numpy as np
 from reportgen.errors import InputError
 from reportgen.evaluation.splits import stratified_folds, train_test
 from reportgen.experiments import Context, Job, network_inputs
-from reportgen.experiments.complex_classification_report import NOUNS, Design, Repeat, report
+from reportgen.experiments.complex_classification_report import Repeat, report
+from reportgen.experiments.complex_classification_text import NOUNS, PAPER_NEGATIVES, Design
 from reportgen.models import RVM, SVM
 from reportgen.network import candidates, two_phase
-from reportgen.network.graph import Indices
 from reportgen.network.inputs import Study
 from reportgen.results import Result
 from reportgen.spec.schema import Source, key
@@ -34,8 +34,10 @@ class Settings(network_inputs.NetworkSettings):
     )
     C: float = key("The SVMs' cost of a row inside the margin", 1.0, low=1e-6, high=1e6)
     standardise: bool = key("Scale each feature by the training fold's mean and deviation", False)
-    balanced: bool = key("Weight the classes equally, however many negatives there are", False)
-    negatives: int | Literal["all"] = key("Negative examples drawn for each repeat", 100, low=2)
+    balanced: bool | None = key(
+        "Weigh the classes equally; by default if there are over 100 negatives and over 5 per positive", None
+    )
+    negatives: int | Literal["all"] = key("Negative examples drawn for each repeat", PAPER_NEGATIVES, low=2)
     folds: int = key("Folds of the stratified cross-validation", 10, low=2)
     repeats: int = key("Repeats, each with new negatives and folds", 10, low=1, high=1000)
     seed: int = key("Seed of the draws", 0, low=0)
@@ -53,13 +55,13 @@ class Task:
 
 @lru_cache(maxsize=1)
 def _described(task: Task) -> tuple[two_phase.Candidates, two_phase.Candidates]:
-    """Far larger than the network, so each process computes this once instead of receiving it with every task."""
+    """Far larger than the network, so each process computes this once instead of receiving it."""
     study, design = task.study, task.design
     return two_phase.describe(study.network, study.domains, task.settings.size, design.sets)
 
 
 def _repeat(task: Task, repeat: int) -> Repeat:
-    """Draw the negatives and the folds, then score every example by the models that were fitted without it."""
+    """Draw the negatives and the folds, then score each example by the models fitted without it."""
     settings, design = task.settings, task.design
     pool, everything = _described(task)
     rng = np.random.default_rng([settings.seed, repeat])
@@ -77,8 +79,8 @@ def _repeat(task: Task, repeat: int) -> Repeat:
         training=training,
         standardise=settings.standardise,
     )
-    weight: Literal["balanced"] | None = "balanced" if settings.balanced else None
-    result = Repeat(rows, fold, examples.features, {}, {}, [], {}, len(everything.sets))
+    weight: Literal["balanced"] | None = "balanced" if design.balanced else None
+    result = Repeat(rows, fold, examples.features, {}, [], [], [], {}, len(everything.sets))
 
     def record(method: str, alpha: float, features: list[np.ndarray]) -> two_phase.Fits:
         model = (
@@ -92,7 +94,7 @@ def _repeat(task: Task, repeat: int) -> Repeat:
             test = fold == k
             # Rounding keeps last-bit differences between processors from reordering tied examples.
             scores[test] = fits.scores(X[test], examples.composition[test])[k].round(4)
-        result.certificates[method, alpha] = [machine.certificate_ for machine in machines]
+        (result.rvms if method == "svm+rvm" else result.svms).extend(m.certificate_ for m in machines)
         if isinstance(machines[0], RVM):
             result.trace[:] = machines[0].trace_.tolist()
         return fits
@@ -111,52 +113,64 @@ def _repeat(task: Task, repeat: int) -> Repeat:
 
 def _called(fits: two_phase.Fits, everything: two_phase.Candidates) -> int:
     """How many candidates of the whole network one machine calls complexes."""
-    starts = range(0, len(everything.sets), candidates.BLOCK)
-    blocks = ([column[start : start + candidates.BLOCK] for column in everything[1:]] for start in starts)
-    return sum(int(np.count_nonzero(fits.scores(*block) > 0)) for block in blocks)
+    blocks = (slice(at, at + candidates.BLOCK) for at in range(0, len(everything.sets), candidates.BLOCK))
+    scores = (fits.scores(everything.features[rows], everything.composition[rows]) for rows in blocks)
+    return sum(int(np.count_nonzero(y > 0)) for y in scores)
 
 
-def _design(settings: Settings, study: Study) -> Design:
-    """The examples and the models to compare. Refuses a study that cannot be cross-validated."""
+def _examples(settings: Settings, study: Study) -> candidates.Examples:
+    """Refuses a network with too many candidates, and a catalogue that gives too few examples."""
     noun, path = NOUNS[settings.size], settings.complexes.path
     try:
         candidates.count_paths(study.network, settings.size)
         found = candidates.examples(study.network, study.complexes, settings.size)
     except InputError as error:
         raise InputError(error.cause, error.remedy, settings.network.path) from error
-    positives, pool = len(found.positives), len(found.negatives)
-    if not positives:
-        cause = f"no known {noun} can be an example: {found.known:,} are listed, and {found.connected:,} connected in the network"
+    if not len(found.positives):
+        cause = (
+            f"no known {noun} is there to learn from: {found.known:,} are listed, and {found.connected:,} of "
+            "them are connected in the network"
+        )
         raise InputError(cause, "Check that the complexes belong to this network, or change `size`", path)
-    if pool < 2:
-        cause = f"there are too few negative examples: {pool} candidate {noun}s lie inside larger complexes"
-        raise InputError(cause, f"Add complexes of more than {settings.size} proteins", path)
+    for count, what, remedy in (
+        (len(found.positives), f"positives (known {noun}s in the network)", "add known complexes"),
+        (len(found.negatives), "negatives (sets inside larger complexes)", "add larger complexes"),
+    ):
+        if count < settings.folds:
+            cause = f"there are fewer {what} than folds: {count} for {settings.folds}"
+            raise InputError(cause, f"Lower `folds`, or {remedy}" if count > 1 else remedy.capitalize(), path)
+    return found
+
+
+def _design(settings: Settings, study: Study) -> Design:
+    found = _examples(settings, study)
+    positives, pool = len(found.positives), len(found.negatives)
     negatives = pool if settings.negatives == "all" else min(settings.negatives, pool)
-    if min(positives, negatives) < settings.folds:
-        fewer = f"{positives} positive" if positives < settings.folds else f"{negatives} negative"
-        remedy = (
-            "Lower `folds`, or add known complexes"
-            if positives < settings.folds
-            else "Lower `folds`, or draw more `negatives`"
-        )
-        raise InputError(
-            f"there are fewer examples than folds: {fewer} {noun}s for {settings.folds} folds", remedy, path
-        )
-    methods, alphas = list(dict.fromkeys(settings.methods)), list(dict.fromkeys(settings.alpha))
+    if negatives < settings.folds:
+        cause = f"there are fewer negatives than folds: {negatives} for {settings.folds}"
+        raise InputError(cause, "Lower `folds`, or draw more `negatives`")
+    methods: list[str] = list(dict.fromkeys(settings.methods))
+    alphas = list(dict.fromkeys(map(float, settings.alpha)))
     if not methods or not alphas:
         raise InputError("`methods` and `alpha` each need a value", "Leave them out for the paper's")
-    sets: Indices = np.concatenate([found.positives, found.negatives])
-    fits = len({"svm", *methods}) * len(alphas) * settings.folds * settings.repeats
-    held = (positives + negatives) * len(alphas) * settings.folds
-    if fits > MAX_FITS or held > MAX_HELD:
-        cause = f"{fits:,} fits of {positives + negatives:,} examples are above the limit"
-        raise InputError(cause, "Lower `folds`, `repeats` or `negatives`, or compare fewer values of `alpha`")
-    return Design(found, sets, negatives, list(methods), alphas, fits)
+    # Unweighted, an SVM with far more negatives than positives does best to call everything negative.
+    lopsided = negatives > max(PAPER_NEGATIVES, 5 * positives)
+    balanced = lopsided if settings.balanced is None else settings.balanced
+    return Design(
+        found, np.concatenate([found.positives, found.negatives]), negatives, balanced, methods, alphas
+    )
 
 
 def prepare(settings: Settings, context: Context) -> Job:
     study, inputs = network_inputs.read(settings)
     design = _design(settings, study)
+    at_once = len(design.alphas) * settings.folds
+    fits = len({"svm", *design.methods}) * at_once * settings.repeats
+    if fits > MAX_FITS or (len(design.examples.positives) + design.negatives) * at_once > MAX_HELD:
+        raise InputError(
+            f"the study is above the limit of {MAX_FITS:,} fits, or {MAX_HELD:,} examples × folds × alphas",
+            "Lower `folds`, `repeats` or `negatives`, or compare fewer values of `alpha`",
+        )
     task = Task(tuple(read.sha256 for read in inputs), settings, study, design)
 
     def run() -> Result:
@@ -167,7 +181,7 @@ def prepare(settings: Settings, context: Context) -> Job:
         return report(settings, study, design, repeats)
 
     work = (
-        f"{design.fits:,} fits: {settings.repeats} repeats of {settings.folds} folds on "
+        f"{fits:,} fits: {settings.repeats} repeats of {settings.folds} folds on "
         f"{len(design.examples.positives):,} known {NOUNS[settings.size]}s and {design.negatives:,} of "
         f"{len(design.examples.negatives):,} negatives."
     )

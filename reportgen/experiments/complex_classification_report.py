@@ -1,40 +1,24 @@
-"""From the out-of-fold scores of `complex_classification` to its tables, claims and finding."""
+"""From the out-of-fold scores of `complex_classification` to its result."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from reportgen.evaluation import metrics
-from reportgen.models.qp import TOLERANCE
-from reportgen.models.sparse_bayes import LEAST_GAIN
-from reportgen.network.candidates import Examples
+from reportgen.experiments import certificates
+from reportgen.experiments import complex_classification_text as text
+from reportgen.experiments.complex_classification_text import NOUNS, Design, Model
 from reportgen.network.features import NAMES
 from reportgen.network.graph import Floats, Indices
 from reportgen.network.inputs import Study
-from reportgen.results import Certificate, Claim, Headline, Result
+from reportgen.results import Certificate, Headline, Result
 from reportgen.tables.table import Table
 
 if TYPE_CHECKING:
     from reportgen.experiments.complex_classification import Settings
 
-NOUNS = {2: "dimer", 3: "trimer"}
 MEASURES = ("accuracy", "precision", "recall", "f_measure")
 MAX_PREDICTIONS = 25_000  # rows of predictions.tsv, in whole repeats; the first repeat is always written
-Model = tuple[str, float]  # a method and its alpha
-
-
-class Design(NamedTuple):
-    examples: Examples
-    sets: Indices  # the positives, then every negative
-    negatives: int  # drawn for each repeat
-    methods: list[str]
-    alphas: list[float]
-    fits: int
-
-    @property
-    def models(self) -> list[Model]:
-        return [(method, alpha) for alpha in self.alphas for method in self.methods]
 
 
 class Repeat(NamedTuple):
@@ -44,16 +28,13 @@ class Repeat(NamedTuple):
     fold: Indices
     features: Floats
     scores: dict[Model, Floats]  # each example's, from the fit that did not see it
-    certificates: dict[Model, list[Any]]
+    svms: list[Any]  # certificates
+    rvms: list[Any]
     trace: list[float]  # of one RVM
     called: dict[
         float, int
     ]  # per alpha, the candidates of the whole network that one phase-one fit calls positive
     candidates: int
-
-
-def _name(model: Model) -> str:
-    return f"{model[0].upper()} at α = {model[1]:g}"
 
 
 def _fold_scores(design: Design, repeats: list[Repeat], model: Model) -> Floats:
@@ -76,7 +57,7 @@ def _with_spread(name: str, values: Any) -> dict[str, float | None]:
 
 
 def _performance(design: Design, repeats: list[Repeat], by_fold: dict[Model, Floats]) -> dict[str, Table]:
-    """Each repeat gives one value of a measure, the mean over its folds, and one curve, of all its folds at once."""
+    """A repeat gives one value of each measure, the mean over its folds, and one curve, of all its folds."""
     scores, folds, curves = [], [], []
     recalls = np.arange(1, 41) / 40
     for model, measured in by_fold.items():
@@ -106,7 +87,7 @@ def _performance(design: Design, repeats: list[Repeat], by_fold: dict[Model, Flo
 
 
 def _differences(design: Design, by_fold: dict[Model, Floats]) -> Table:
-    """Each method against the first at the same alpha, and each alpha against the first, on the same folds."""
+    """Each method against the first, and each alpha against the first, on the same folds."""
     base = "svm" if "svm" in design.methods else design.methods[0]
     pairs = [(model, (base, model[1])) for model in design.models if model[0] != base]
     pairs += [
@@ -194,99 +175,10 @@ def _counts(study: Study, design: Design, candidates: int) -> Table:
     return Table(["what", "count"], [[what, count] for what, count in counts.items()])
 
 
-def _certificates(repeats: list[Repeat]) -> Iterator[Certificate]:
-    fits = [
-        (method == "svm+rvm", c)
-        for r in repeats
-        for (method, _), found in r.certificates.items()
-        for c in found
-    ]
-    svms, rvms = ([c for is_rvm, c in fits if is_rvm == wanted] for wanted in (False, True))
-    yield Certificate(
-        "svm",
-        "duality gap, as a share of the objective",
-        max(c.gap / c.objective for c in svms),
-        TOLERANCE,
-        len(svms),
-    )
-    yield Certificate(
-        "svm", "largest breach of the KKT conditions", max(c.kkt_residual for c in svms), None, len(svms)
-    )
-    if rvms:
-        quantity = "gain in log marginal likelihood that any further move promises"
-        yield Certificate(
-            "rvm", quantity, max(c.largest_gain for c in rvms), LEAST_GAIN, len(rvms), repeats[0].trace
-        )
-
-
-def _interval(row: dict[str, Any]) -> str:
-    return f"{row['difference']:+.3f} (95% interval {row['low']:+.3f} to {row['high']:+.3f})".replace(
-        "-", "−"
-    )
-
-
-def _claims(differences: Table) -> Iterator[Claim]:
-    """A claim holds if every interval is on its side of zero, and partly if only some mean is."""
-    rows = list(differences.records())
-    between = [row for row in rows if row["against_method"] == "svm" and row["alpha"] == row["against_alpha"]]
-    for claim, sign, evidence in (
-        (
-            "A second phase with an SVM raises the F-measure over the first phase alone.",
-            1,
-            [r for r in between if r["method"] == "svm+svm"],
-        ),
-        (
-            "A second phase with an RVM scores below the first phase alone.",
-            -1,
-            [r for r in between if r["method"] == "svm+rvm"],
-        ),
-        (
-            "The two-phase SVM gains from the domain composition kernel.",
-            1,
-            [r for r in rows if r["method"] == r["against_method"] == "svm+svm" and r["against_alpha"] == 0],
-        ),
-    ):
-        clear = [min(sign * row["low"], sign * row["high"]) > 0 for row in evidence]
-        leaning = [sign * row["difference"] > 0 for row in evidence]
-        verdict: Literal["holds", "partly holds", "does not hold"]
-        verdict = "holds" if all(clear) else "partly holds" if any(leaning) else "does not hold"
-        if evidence:
-            found = " ".join(f"{row['comparison']}: {_interval(row)}." for row in evidence)
-            yield Claim("trimers", claim, found, verdict, "differences")
-
-
-def _departures(settings: "Settings", design: Design) -> Iterator[str]:
-    found = design.examples
-    if settings.size == 2:
-        yield "The paper studies trimers. Dimers use the features and examples of its predecessor, with the same two phases."
-    elif removed := found.inside_larger - len(found.negatives):
-        yield f"Of the {found.inside_larger:,} candidates inside larger complexes, {removed:,} are known trimers themselves. The paper does not remove them; here they are never drawn as negatives."
-    if settings.negatives not in ("all", design.negatives):
-        yield f"The pool holds only {design.negatives:,} negatives, so every repeat uses all of them."
-    elif design.negatives != 100:
-        yield f"Each repeat uses {design.negatives:,} negatives; the paper draws 100."
-    scaling = "standardised on the training fold" if settings.standardise else "not scaled"
-    weights = "the classes are weighted equally" if settings.balanced else "every example has the same weight"
-    yield f"The paper states no cost C, scaling or class weights. Here C = {settings.C:g}, features are {scaling}, and {weights}."
-    yield "Folds are stratified, and methods are compared on the same folds with an interval; the paper gives means alone."
-    if not settings.domains:
-        yield "No domains were given, so F6 and F7 are 0 and all candidates have the same composition."
-
-
-def _finding(noun: str, design: Design, best: dict[str, Any], differences: Table) -> str:
-    text = (
-        f"Among {len(design.examples.positives):,} known {noun}s and {design.negatives:,} negatives from inside larger "
-        f"complexes, {_name((best['method'], best['alpha']))} has the highest F-measure, {best['f_measure']:.3f}."
-    )
-    clear = [row for row in differences.records() if row["low"] > 0 or row["high"] < 0]
-    if clear:
-        row = max(clear, key=lambda row: abs(row["difference"]))
-        return f"{text} The largest clear difference is {row['comparison']}: {_interval(row)}."
-    return (
-        f"{text} No paired difference between the methods or values of α is clear of zero."
-        if differences.rows
-        else text
-    )
+def _certificates(repeats: list[Repeat]) -> list[Certificate]:
+    svms = [fit for repeat in repeats for fit in repeat.svms]
+    rvms = [fit for repeat in repeats for fit in repeat.rvms]
+    return certificates.of_svms(svms) + (certificates.of_rvms(rvms, repeats[0].trace) if rvms else [])
 
 
 def report(settings: "Settings", study: Study, design: Design, repeats: list[Repeat]) -> Result:
@@ -314,9 +206,9 @@ def report(settings: "Settings", study: Study, design: Design, repeats: list[Rep
         "validation",
     ]
     return Result(
-        finding=_finding(noun, design, best, tables["differences"]),
+        finding=text.finding(design, leader, best["f_measure"], tables["differences"]),
         headlines=[
-            Headline(f"{best['f_measure']:.3f}", f"F-measure of {_name(leader)}", "scores", "validation"),
+            Headline(f"{best['f_measure']:.3f}", f"F-measure of {text.name(leader)}", "scores", "validation"),
             Headline(f"{len(design.examples.positives):,}", f"known {noun}s as examples", "counts", "graph"),
             Headline(f"{repeats[0].candidates:,}", f"candidate {noun}s in the network", "counts", "graph"),
         ],
@@ -324,14 +216,14 @@ def report(settings: "Settings", study: Study, design: Design, repeats: list[Rep
         methods=methods,
         facts={
             "noun": noun,
-            "best": _name(leader),
+            "best": text.name(leader),
             "two_phase": two_phase,
             "positives": len(design.examples.positives),
             "negatives": design.negatives,
             "candidates": repeats[0].candidates,
             "repeats_listed": tables["predictions"].rows[-1][0],
         },
-        certificates=list(_certificates(repeats)),
-        claims=list(_claims(tables["differences"])) if settings.size == 3 else [],
-        departures=list(_departures(settings, design)),
+        certificates=_certificates(repeats),
+        claims=list(text.claims(tables["differences"])) if settings.size == 3 else [],
+        departures=list(text.departures(settings, design)),
     )

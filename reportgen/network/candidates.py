@@ -1,12 +1,12 @@
 """The sets of proteins that could be a complex, and which of them are examples to learn from.
 
 A candidate dimer is an edge. A candidate trimer is three proteins joined by at least two edges, so it has a
-centre r with two neighbours i and j: every candidate is a path i–r–j. An open path is found once. A triangle is
-found three times, once from each corner, and is kept only where the centre has the smallest number.
+centre r with two neighbours i and j: every candidate is a path i–r–j. An open path is found once. A triangle
+is found three times, once from each corner, and is kept only where the centre has the smallest number.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -71,7 +71,7 @@ def connected_sets(network: Network, size: int) -> Indices:
             [np.minimum(i, r), np.clip(r, i, j), np.maximum(j, r)], axis=1
         )
         filled += len(i)
-    return sets[:filled]
+    return cast(Indices, sets[:filled])  # 32 bits hold a protein's number, at half the memory
 
 
 def inside(network: Network, complexes: Sequence[Sequence[int]], size: int) -> Indices:
@@ -103,7 +103,7 @@ class Examples(NamedTuple):
 
 
 def examples(network: Network, complexes: Sequence[Sequence[int]], size: int) -> Examples:
-    """Positives are candidates that are complexes. Negatives lie in a larger complex and are not one themselves.
+    """Positives are candidates that are complexes. Negatives lie in a larger complex and are not one.
 
     A known dimer that also lies in a larger complex is neither, as in the study of dimers that came first.
     """

@@ -17,7 +17,7 @@ MISSING = ("", "-", "None", "null", "nan")
 
 
 def split_list(cell: str) -> list[str]:
-    """The items of `A;B`, `A, B`, `A B`, `A(1)|B(2)` or `['A', 'B']`. Yeast's `ARG5,6` and `IMP2'` are one."""
+    """The items of `A;B`, `A, B`, `A B`, `A(1)|B(2)` or `['A', 'B']`. `ARG5,6` and `IMP2'` are one each."""
     if cell.isalnum():
         return [cell]
     bare = re.sub(r"\(\d+\)|[\[\]{}\"]|(?<![\w')])'([^']*)'", r"\1", cell)

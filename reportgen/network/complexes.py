@@ -29,7 +29,11 @@ def _first_cell_is_a_name(lines: list[list[str]]) -> bool:
     first, members = [cells[0] for cells in lines], {cell for cells in lines for cell in cells[1:]}
     stems = {name.rstrip("0123456789") for name in first}
     serial = len(stems) == 1 and counts_rows([re.sub(r"^\D*0*(?=\d)", "", name) for name in first])
-    serial &= len(first) > 1 and not stems & {name.rstrip("0123456789") for name in members}
+    serial &= (
+        len(first) > 1
+        and _most([cells[2:] for cells in lines])
+        and not stems & {name.rstrip("0123456789") for name in members}
+    )
     worded = _most([re.search(r"(?i)\s|:$|complex|^(cluster|cpx|module)", name) for name in first])
     return (serial or worded) and not members & set(first) and _most([cells[1:] for cells in lines])
 
@@ -52,7 +56,7 @@ def _unnamed(found: Found) -> Found:
         return found._replace(title="GMT", roles={"first": 2})
     if max(map(len, lines)) == 2 and not set(first) & set(second):
         repeats = [sum(n for n in Counter(column).values() if n > 1) for column in (first, second)]
-        if 2 * max(repeats) > len(lines):
+        if max(repeats) >= 0.8 * len(lines):  # else they are dimers, few of which share a protein
             group = int(len(set(second)) <= len(set(first)))
             return found._replace(title=PAIRS, roles={"members": 1 - group, "complex": group})
         if _most([split_list(cell)[1:] for cell in second]):
@@ -66,7 +70,11 @@ def _from_lines(found: Found, sheet: Sheet, counts: Counter[str]) -> Iterator[En
     """Every cell from the role `first` on is a member, but for a closing score."""
     counts["rows read"] += len(sheet)
     for row, cells in enumerate(sheet.rows(found.roles["first"])):
-        if cells and re.fullmatch(r"-?\d+\.\d+(e-?\d+)?", cells[-1]) and not re.match(r"\d+\.", cells[0]):
+        if (
+            cells
+            and re.fullmatch(r"-?\d+[.,]\d+([eE]-?\d+)?", cells[-1])
+            and not re.match(r"\d+[.,]", cells[0])
+        ):
             counts["scores left out"] += 1
             cells.pop()
         phrase = next((cell for cell in cells if re.search(r" [a-z]{3}", cell)), None)
@@ -88,7 +96,9 @@ def _from_columns(found: Found, sheet: Sheet, rows: list[int], counts: Counter[s
             continue
         readings = [members]
         for column in others:
-            names = re.split(r"\s*;\s*", column[row]) if ";" in column[row] else split_list(column[row])
+            names = (
+                [*map(str.strip, column[row].split(";"))] if ";" in column[row] else split_list(column[row])
+            )
             pairs = zip_longest(names[: len(members)], members, fillvalue="")
             readings.append([member if name in MISSING else name for name, member in pairs])
         yield keys[row].strip(), readings
@@ -134,5 +144,5 @@ def parse_complexes(
 def read_complexes(
     path: PathLike, columns: Sequence[str | int] = (), organism: str | int | None = None
 ) -> Complexes:
-    """Each complex of a catalogue, as the set of its proteins. `columns` names a member's and its complex's."""
+    """Each complex, as the set of its proteins. `columns` names those of a member and its complex."""
     return parse_complexes(path, columns, organism)[0][0]

@@ -1,8 +1,8 @@
 """The domain composition kernel: do two candidates consist of the same kinds of protein?
 
-A protein's composition is its set of domain families, so order and repeats do not count, and two proteins with
-no domain are alike. Two candidates are equivalent if their members can be paired off with equal compositions.
-Kc is 1 for equivalent candidates and 0 otherwise.
+A protein's composition is its set of domain families, so order and repeats do not count, and two proteins
+with no domain are alike. Two candidates are equivalent if their members can be paired off with equal
+compositions. Kc is 1 for equivalent candidates and 0 otherwise.
 
 Equivalence divides the candidates into classes, so one number per candidate, its class, stands for the whole
 kernel matrix: Kc(x, x′) = 1 exactly where the numbers are equal. The SVM and the RVM take those numbers and
@@ -26,8 +26,8 @@ def protein_classes(domains: Sequence[Sequence[str]]) -> Indices:
 def composition_classes(classes: Indices, sets: Indices) -> Indices:
     """One number per row of `sets`, equal for equivalent candidates.
 
-    A pairing of the members exists exactly when the sorted lists of their classes are equal. That list is read
-    as the digits of one number, in a base K above every class.
+    A pairing of the members exists exactly when the sorted lists of their classes are equal. That list is
+    read as the digits of one number, in a base K above every class.
     """
     base = int(classes.max()) + 1
     digits = np.sort(classes.astype(np.int32)[sets], axis=1)

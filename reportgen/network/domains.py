@@ -18,7 +18,7 @@ Domains = dict[str, tuple[str, ...]]
 
 
 def _unnamed(found: Found) -> Found:
-    """A file with no known headings: the domains are in the column of Pfam ids, else in the only one of text."""
+    """A file with no known headings: the domains are the column of Pfam ids, else the only one of text."""
     sample = found.sample()
     first = int(bool(found.header) and is_index(found.header[0]))
     cells = {c: [cell for cell in sample.raw(c) if cell] for c in range(first, min(max(sample.widths), 100))}
@@ -36,7 +36,7 @@ def _listed(cell: str) -> list[str]:
     """The domains in a cell, without Pfam's version numbers."""
     if IS_PFAM.match(cell):
         return re.findall(r"P[FB]\d{5,6}", cell)
-    return [hit for hit in re.split(r"\s*[;|]\s*", cell) if hit not in MISSING and hit != "NA"]
+    return [hit for hit in map(str.strip, re.split("[;|]", cell)) if hit not in (*MISSING, "NA")]
 
 
 def _hits(found: Found, sheet: Sheet) -> list[list[str]]:

@@ -17,7 +17,9 @@ RELATIONS = {"pp", "pd", "ppi", "interacts", "interactswith", "incomplexwith", "
 
 def is_sif(found: Found) -> bool:
     """Cytoscape's `protein relation protein …`: the second column holds a few words that are no proteins."""
-    rows = [row.cells for row in found.table.head if not row.comment and len(row.cells) > 1]
+    rows = [
+        row.cells for row in found.table.head if not row.comment and row.line >= found.start and row.cells[1:]
+    ]
     if ".sif" in found.table.suffixes:
         return (
             not rows
@@ -33,6 +35,14 @@ def is_sif(found: Found) -> bool:
     return few or 2 * sum(simple(cells[1]) in RELATIONS for cells in rows) > len(rows)
 
 
+def sif_layout(found: Found) -> Found:
+    """Some tools add a score as a fourth column, which is then no target."""
+    sample = found.sample()
+    if set(sample.widths) == {4} and sample.is_numeric(3) and not sample.is_numeric(2):
+        return found._replace(title="edge list", roles={"a": 0, "b": 2, "weight": 3})
+    return found._replace(title="SIF")
+
+
 def _named_ends(names: list[str], columns: list[int]) -> list[int]:
     """Two headings that differ as `protein_a` and `protein_b` do, or `Bait` and `Prey`."""
     named = [
@@ -46,7 +56,7 @@ def _named_ends(names: list[str], columns: list[int]) -> list[int]:
 
 
 def _used_columns(sample: Sheet) -> list[int]:
-    """The columns that may matter: not a running number before the others, nor an empty one without a name."""
+    """The columns that may matter: not a running number before the others, nor an empty, unnamed one."""
     width = len(sample.header) or commonest([w for w in sample.widths if w > 1] or [1])[0]
     first = sample.raw(0)
     running = width > 2 and len(first) > 2 and counts_rows(first)

@@ -1,9 +1,10 @@
 """Seven numbers for each candidate x: strong edges inside it and weak ones to the outside suggest a complex.
 
-F3, F4 and F5 are extremes over every protein r outside x, but need no search. A member of a trimer has at most
-two edges inside it, so its heaviest edge to the outside is among its three heaviest. Likewise a pair has at most
-one common neighbour inside, so its best one outside is among its two best. These short lists are made once for
-the network; each candidate then strikes its own edges from them and reads the first entry that is left.
+F3, F4 and F5 are extremes over every protein r outside x, but need no search. A member of a trimer has at
+most two edges inside it, so its heaviest edge to the outside is among its three heaviest. Likewise a pair has
+at most one common neighbour inside, so its best one outside is among its two best. These short lists are made
+once for the network; each candidate then strikes its own edges from them and reads the first entry that is
+left.
 
 The weight of a pair that is no edge is 0, and an extreme over nothing is 0.
 """
@@ -113,7 +114,8 @@ class Features:
         f6 = self.domain_counts[x].max(axis=0)
         # eq: F7 = min_{i ∈ x} domains_i
         f7 = self.domain_counts[x].min(axis=0)
-        # A dimer has one inner weight, and in place of a second the largest difference over common neighbours.
+        # A dimer has one inner weight, and in place of a second the largest difference over common
+        # neighbours.
         if self.size == 2:
             return [f1, f3, f4, f5, self.differences[row[0, 1]], f6, f7]
         return [f1, f2, f3, f4, f5, f6, f7]

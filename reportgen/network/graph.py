@@ -1,8 +1,8 @@
 """A weighted, undirected network of proteins.
 
-Proteins are numbered in the sorted order of their names, and each pair is stored once, smaller number first, in
-sorted order. The same interactions therefore give the same arrays whatever order or direction they came in.
-A protein paired with itself is no edge, and a pair given more than once keeps its largest weight.
+Proteins are numbered in the sorted order of their names, and each pair is stored once, smaller number first,
+in sorted order. The same interactions therefore give the same arrays whatever order or direction they came
+in. A protein paired with itself is no edge, and a pair given more than once keeps its largest weight.
 """
 
 from collections.abc import Sequence
@@ -105,7 +105,7 @@ def pair_keys(i: ArrayLike, j: ArrayLike, n: int) -> Indices:
 def merge(
     names: Sequence[str], a: NDArray[np.integer], b: NDArray[np.integer], weights: Floats
 ) -> tuple[Network, int]:
-    """The network of rows `names[a]`–`names[b]`, and the number of pairs whose rows disagree on the weight."""
+    """The network of rows `names[a]`–`names[b]`, and how many pairs have rows that disagree on the weight."""
     if (a == b).any():
         a, b, weights = (column[a != b] for column in (a, b, weights))
     used = np.zeros(len(names), dtype=bool)

@@ -16,13 +16,14 @@ from reportgen.network.names import Protein, owners, parse_names
 from reportgen.network.readers import parse_network
 from reportgen.tables.reader_sheet import shown
 
-# Two files use different kinds of id if they share less than this of the smaller one's proteins. It is not zero
-# because a protein with no gene name is listed by its ORF either way; few of those are in known complexes.
+# Two files use different kinds of id if they share less than this of the smaller one's proteins. It is not
+# zero because a protein with no gene name is listed by its ORF either way; few of those are in known
+# complexes.
 LEAST_SHARED = {"complexes": 0.05, "domains": 0.25}
 
 
 class Study(NamedTuple):
-    """Proteins are numbers. Those from `len(network.proteins)` on are members of complexes that the network lacks."""
+    """Proteins are numbers. Those from `len(network.proteins)` on are in complexes but not in the network."""
 
     network: Network
     complexes: list[tuple[int, ...]]  # distinct and sorted, each of two or more proteins
@@ -55,7 +56,7 @@ class Matcher:
         return self.owners.get(name.casefold())
 
     def translate(self, names: Iterable[str]) -> dict[str, str]:
-        """Each id as the network writes it; one that the network lacks becomes the names table's own, or stays."""
+        """Each id as the network writes it; else as the names table does; else as it is."""
         translated = {name: self._translate(name) for name in names}
         # Letter case is ignored only if that is how most ids differ: mouse `Cdk1` is not human `CDK1`.
         matched = sum(name in self.network.index for name in translated.values())
@@ -70,8 +71,8 @@ class Matcher:
     def _translate(self, name: str) -> str:
         if name in self.network.index:
             return name
-        # Sequence files write `sp|P12345|NAME`, and STRING `4932.YAL001C`.
-        forms = [name, *name.split("|")[1:], re.sub(r"^\d+\.(?=\D)", "", name)]
+        # Sequence files write `sp|P12345|NAME`, STRING `4932.YAL001C`, and pandas `604.0`.
+        forms = [name, *name.split("|")[1:], re.sub(r"^\d+\.(?=\D)|(?<=\d)\.0$", "", name)]
         for form in forms:
             if form in self.network.index:
                 return form
@@ -82,15 +83,15 @@ class Matcher:
     def best(
         self, readings: Sequence[Collection[str]], role: str, path: PathLike
     ) -> tuple[int, dict[str, str]]:
-        """Which reading of a file names most of the network's proteins, and its ids in the network's terms."""
+        """Which reading of a file names most of the network's proteins, and its ids translated."""
         translations = [self.translate(names) for names in readings]
         shared = [len(self.network.index.keys() & translated.values()) for translated in translations]
         way = shared.index(max(shared))
         if shared[way] < LEAST_SHARED[role] * min(len(readings[way]), len(self.network.proteins)):
             theirs = sorted(name for name, new in translations[way].items() if new not in self.network.index)
             cause = (
-                f"only {shared[way]:,} of its {len(readings[way]):,} proteins are in the network: it has ids such as "
-                f"{_examples(theirs)}, and the network {_examples(self.network.proteins)}"
+                f"only {shared[way]:,} of its {len(readings[way]):,} proteins are in the network: it has "
+                f"ids such as {_examples(theirs)}, and the network {_examples(self.network.proteins)}"
             )
             raise InputError(cause, "Give a table that links the two kinds of id as `names` (--names)", path)
         return way, translations[way]
@@ -124,7 +125,7 @@ def _match_complexes(
 def _match_domains(
     matcher: Matcher, readings: list[Domains], report: Report, path: PathLike
 ) -> list[tuple[str, ...]]:
-    """Each network protein's hits. Of several entries for one protein, as for isoforms, the fullest is used."""
+    """Each network protein's hits. Of several entries for one protein, the fullest is used."""
     way, translated = matcher.best(readings, "domains", path)
     by_size = sorted(readings[way].items(), key=lambda item: (item[0] == translated[item[0]], len(item[1])))
     hits = {translated[name]: domains for name, domains in by_size}
@@ -146,13 +147,14 @@ def load(
     complex_columns: Sequence[str | int] = (),
     domain_columns: Sequence[str | int] = (),
 ) -> Study:
-    """Read the files and match their ids. Files that share hardly any are refused, with examples from both."""
+    """Read the files and match their ids. Files that share hardly any are refused, with examples."""
     graph, report = parse_network(network, columns, min_weight, organism)
     reports = {"network": report}
     proteins, names_report = parse_names(names) if names else ([], None)
     matcher = Matcher(graph, proteins)
     known: list[tuple[int, ...]] = []
-    ids, hits = graph.proteins, [()] * len(graph.proteins)
+    hits: list[tuple[str, ...]] = [()] * len(graph.proteins)
+    ids = graph.proteins
     if complexes:
         catalogue, reports["complexes"] = parse_complexes(complexes, complex_columns, organism)
         known, ids = _match_complexes(matcher, catalogue, reports["complexes"], complexes)
@@ -165,4 +167,4 @@ def load(
         )
         reports["names"] = names_report
     labels = [(owner.label if (owner := matcher.owner(name)) else "") or name for name in ids]
-    return Study(graph, known, list(hits), ids, labels, reports)
+    return Study(graph, known, hits, ids, labels, reports)

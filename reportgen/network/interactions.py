@@ -12,6 +12,7 @@ from reportgen.errors import InputError
 from reportgen.network.graph import Floats, run_starts
 from reportgen.network.layouts import Found, of_organism
 from reportgen.tables.reader import MAX_LINES
+from reportgen.tables.reader_shape import commonest
 from reportgen.tables.reader_sheet import Sheet, shown
 
 MAX_PROTEINS = 1_000_000
@@ -32,6 +33,11 @@ class Interactions:
     def __init__(self, found: Found, organism: str | int | None, negative_allowed: bool) -> None:
         self.found, self.roles = found, found.roles
         self.organism, self.negative_allowed = organism, negative_allowed
+        # Without a header to compare with, only the other rows show that `A,B,0,5` is one cell too long.
+        last = commonest(found.sample().widths)[0] - 1
+        self.cut_at_comma = (
+            found.table.separator == "," and not found.header and found.roles.get("weight") == last
+        )
         self.counts: Counter[str] = Counter({"rows read": 0})
         self.proteins: dict[str, int] = defaultdict(count(1).__next__, {"": 0, "-": 0})
         self.publications: dict[str, int] = defaultdict(count().__next__)
@@ -71,7 +77,7 @@ class Interactions:
         return sheet.text(self.roles[role], required=False)
 
     def _matches(self, sheet: Sheet, role: str, pattern: str) -> Mask:
-        cells = sheet.raw(self.roles[role])
+        cells = sheet.raw(self.roles[role]) if role in self.roles else [""] * len(sheet)
         verdicts = {cell: bool(re.search(pattern, cell.strip())) for cell in set(cells)}
         return np.array([verdicts[cell] for cell in cells])
 
@@ -91,7 +97,7 @@ class Interactions:
     def _select(self, sheet: Sheet, pairs: Pairs) -> Mask:
         """The rows of a physical interaction between two different proteins of the wanted organism."""
         keep = np.ones(pairs.shape[1], dtype=bool)
-        self.drop(keep, pairs.all(axis=0), "rows dropped: not a pair of proteins")
+        self.drop(keep, (pairs[0] > 0) & (pairs[1] > 0), "rows dropped: not a pair of proteins")
         if "type" in self.roles:
             self.drop(keep, ~self._matches(sheet, "type", GENETIC), "rows dropped: not physical")
         for role in ("organism_a", "organism_b", "string_id"):
@@ -123,6 +129,9 @@ class Interactions:
                 )
         keep = self._select(sheet, pairs)
         weights = sheet.numbers(self.roles["weight"], keep) if "weight" in self.roles else np.ones(len(sheet))
+        if self.cut_at_comma and any(beyond := sheet.raw(self.roles["weight"] + 1)):
+            row = beyond.index(max(beyond))
+            raise sheet.error(row, "has more cells than the other rows", "Write decimals with a point")
         if weights.max() > MAX_WEIGHT:
             cause = f"the weight is above the limit of {MAX_WEIGHT:g}"
             raise sheet.error(int(weights.argmax()), cause, "Scale the weights down")

@@ -1,4 +1,4 @@
-"""The published table formats, as the columns in which each keeps its facts, and how a file is matched to one."""
+"""The published table formats as layouts of columns, and how a file is matched to one."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -25,7 +25,8 @@ class Layout(NamedTuple):
 
 
 PAIRS, LISTS, DOMAIN_PAIRS = "member–complex pairs", "lists of members", "protein–domain pairs"
-INTEGER, PFAM, TAXON = r"\d+", r"P[FB]\d{5,6}(\.\d+)?", r"(?i)taxid:.*|-"
+INTEGER = r"\d+(\.0+)?|\d(\.\d+)?[eE]\+\d+"  # also as pandas and spreadsheets rewrite one
+PFAM, TAXON = r"P[FB]\d{5,6}(\.\d+)?", r"(?i)taxid:.*|-"
 PROTEIN = (
     "orf protein proteinid member subunit genesystematicname systematicname entry entrez entrezid uniprot "
     "uniprotid uniprotkb seqid geneid gene genename genesymbol symbol proteinname locus"
@@ -53,6 +54,11 @@ NETWORKS = (
     Layout("PSI-MITAB", patterns={0: "[^:]+:.+|-", 9: TAXON, 10: TAXON}, positions={
         "a": 0, "b": 1, "publication": 8, "organism_a": 9, "organism_b": 10, "type": 11, "confidence": 14,
         "kind_a": 20, "kind_b": 21, "negative": 35}),
+    Layout("PSI-MITAB", {  # with its columns rearranged
+        "a": "idsinteractora", "b": "idsinteractorb", "publication": "publicationidentifiers",
+        "confidence": "confidencevalues", "type?": "interactiontypes", "negative?": "negative",
+        "organism_a?": "taxidinteractora", "organism_b?": "taxidinteractorb",
+        "kind_a?": "typesinteractora", "kind_b?": "typesinteractorb"}),
 )
 COMPLEXES = (
     Layout("CYC2008", {"members": "orf", "members_2": "name", "complex": "complex"}),
@@ -93,7 +99,7 @@ DOMAINS = (
         "database?": "method analysis database"}),
 )
 NAMES = (
-    Layout("SGD features", patterns={0: r"S\d{9}", 1: "[A-Za-z_' -]+", 8: r"\d+|2-micron"}, positions={
+    Layout("SGD features", patterns={0: r"S\d{9}", 1: "[A-Za-z_' -]+", 6: ".+"}, positions={
         "key": 3, "label": 4, "id": 0, "aliases": 5}),
     Layout("STRING protein info", {"string_id": "stringproteinid", "label": "preferredname"}),
     Layout("STRING aliases", {"string_id": "stringproteinid", "aliases": "alias"}),
@@ -199,7 +205,9 @@ def _matches(table: TextTable, layouts: Sequence[Layout]) -> Iterator[Found | No
     comments = [
         row for row in table.head if row.comment and (table.separator != " " or len(row.cells) == width)
     ]
-    headers = [row for row in comments[-3:] + rows[:20] if len(row.cells) >= max(width - 1, min(width, 2))]
+    headers = [
+        row for row in sorted(comments[-5:] + rows[:20]) if len(row.cells) >= max(width - 1, min(width, 2))
+    ]
     headings = [set(map(simple, row.cells)) for row in reversed(headers)]
     for layout in layouts:
         if layout.patterns:
@@ -215,7 +223,7 @@ def recognise(table: TextTable, layouts: Sequence[Layout]) -> Found:
     if found is None:
         header, start = find_header(table.head)
         found = Found(table, "", {}, table.columns(header, start), start)
-    if table.head[-1].line < found.start:
+    if not len(found.sample()):
         raise InputError("has a header but no rows", "Check the export", table.path)
     return found
 

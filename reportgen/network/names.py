@@ -21,7 +21,7 @@ NOT_IDS = (
     r"descr|annot|function|proteinname|length|mass|start|end$|stop|chrom|strand|organism|tax|status|review|"
     r"note|comment|crossref|pfam"
 )
-PHRASE = re.compile(r"[a-z]{3}[^ ]* | [a-z]{3}")
+PHRASE = re.compile(r"[a-z]{3}[^ ]{0,30} | [a-z]{3}")
 
 
 class Protein(NamedTuple):

@@ -8,9 +8,9 @@ import numpy as np
 from reportgen.files import PathLike
 from reportgen.network.complexes import read_complexes
 from reportgen.network.domains import read_domains
-from reportgen.network.edge_lists import guess_columns, is_sif
+from reportgen.network.edge_lists import guess_columns, is_sif, sif_layout
 from reportgen.network.graph import Network, merge
-from reportgen.network.interactions import Interactions
+from reportgen.network.interactions import Interactions, Pairs
 from reportgen.network.layouts import NETWORKS, Found, Report, nothing_left, recognise
 from reportgen.network.names import read_names
 from reportgen.tables.reader import TextTable
@@ -28,7 +28,7 @@ def _layout(path: PathLike, columns: Sequence[str | int]) -> Found:
             return found._replace(roles=found.roles | chosen.roles)
         found = chosen._replace(title=STRING) if found.title == STRING else chosen
     elif not found.title and is_sif(found):
-        return found._replace(title="SIF")
+        return sif_layout(found)
     elif not found.title:
         found = found._replace(title="edge list", roles=guess_columns(found.sample()))
 
@@ -40,10 +40,13 @@ def _layout(path: PathLike, columns: Sequence[str | int]) -> Found:
     return found._replace(title="edge list") if found.title == STRING else found
 
 
-def _without_taxon(names: list[str]) -> list[str]:
-    """Unless two organisms share an id, and only the prefix tells them apart."""
+def _without_taxon(names: list[str], pairs: Pairs) -> list[str]:
+    """Unless two organisms among the `pairs` share an id, and only the prefix tells them apart."""
     short = [re.sub(r"^\d+\.", "", name) for name in names]
-    return short if len(set(short)) == len(short) else names
+    if len(set(short)) == len(short):
+        return short
+    used = np.unique(pairs).tolist()
+    return short if len({short[i] for i in used}) == len(used) else names
 
 
 def parse_network(
@@ -66,7 +69,7 @@ def parse_network(
         pairs, weights = pairs.compress(keep, axis=1), weights[keep]
 
     network, conflicts = merge(
-        _without_taxon(names) if found.title == STRING else names, pairs[0], pairs[1], weights
+        _without_taxon(names, pairs) if found.title == STRING else names, pairs[0], pairs[1], weights
     )
     rows.counts["repeats of a pair"] = len(weights) - len(network.edges)
     rows.counts["pairs with conflicting weights"] = conflicts

@@ -1,16 +1,17 @@
 """Two-phase learning: a candidate is judged together with the candidates that overlap it.
 
-Small complexes rarely share a protein. Phase one fits an SVM to the seven features and gives every candidate of
-the network a score y. Phase two adds four features to each example: its own score, and the means of the
+Small complexes rarely share a protein. Phase one fits an SVM to the seven features and gives every candidate
+of the network a score y. Phase two adds four features to each example: its own score, and the means of the
 positive, the negative and all scores over its neighbours N(x), the other candidates that share a protein with
-it. A second SVM or an RVM is fitted to the eleven. Both phases are fitted to the training fold alone; the labels
-of the neighbours are never used.
+it. A second SVM or an RVM is fitted to the eleven. Both phases are fitted to the training fold alone; the
+labels of the neighbours are never used.
 
 An example has thousands of neighbours, and none is left out. Let S_i be a sum over all candidates that hold
-protein i, and S_ij one over those that hold both i and j. In the sum of a trimer's three S_i, a candidate that
-shares one protein with it appears once, one that shares two appears twice, and the trimer itself three times.
-In the sum of its three S_ij they appear never, once and three times. The difference therefore counts each
-neighbour once and the trimer not at all. A dimer is the only candidate with both its proteins, and appears twice.
+protein i, and S_ij one over those that hold both i and j. In the sum of a trimer's three S_i, a candidate
+that shares one protein with it appears once, one that shares two appears twice, and the trimer itself three
+times. In the sum of its three S_ij they appear never, once and three times. The difference therefore counts
+each neighbour once and the trimer not at all. A dimer is the only candidate with both its proteins, and
+appears twice.
 """
 
 from collections.abc import Iterator, Sequence
@@ -27,6 +28,7 @@ from reportgen.network.features import Features
 from reportgen.network.graph import Floats, Indices, Network, locate, pair_keys, run_starts
 
 SCORES_AT_ONCE = 1 << 16
+CANDIDATES_AT_ONCE = 1 << 21
 
 
 class Candidates(NamedTuple):
@@ -105,8 +107,8 @@ def _holders(sets: Indices, proteins: Indices, pairs: Indices, n: int) -> Iterat
     """Batches of (group, candidate): group p holds `proteins[p]`, and the groups after those hold `pairs`."""
     group = np.full(n, -1)
     group[proteins] = np.arange(len(proteins))
-    for start in range(0, len(sets), 1 << 21):
-        members = sets[start : start + (1 << 21)].T
+    for start in range(0, len(sets), CANDIDATES_AT_ONCE):
+        members = sets[start : start + CANDIDATES_AT_ONCE].T
         wanted = (group >= 0)[members]
         rows = [np.flatnonzero(column) for column in wanted]
         groups = [group[column[found]] for column, found in zip(members, rows)]
@@ -130,7 +132,7 @@ def neighbour_means(fits: Fits, everything: Candidates, sets: Indices) -> tuple[
     # Five sums for each protein and each pair of an example: of y where positive and where negative, and the
     # counts of positive, negative and all scores.
     sums = np.zeros((5, len(fits.weights), len(proteins) + len(pairs)))
-    step = max(SCORES_AT_ONCE // len(fits.weights), 256)
+    step = max(SCORES_AT_ONCE // len(fits.weights), 16)
     for groups, holders in _holders(everything.sets, proteins, pairs, n):
         sums[4] += np.bincount(groups, minlength=sums.shape[2])
         for start in range(0, len(holders), step):

@@ -1,4 +1,4 @@
-"""Delimited text as people save it, read a block at a time. Every table that reportgen reads comes through here."""
+"""Delimited text as people save it, read a block at a time. Every input table comes through here."""
 
 import csv
 import re
@@ -8,7 +8,15 @@ from pathlib import Path
 
 from reportgen.errors import InputError
 from reportgen.files import MIB, PathLike, decode_blocks, read_blocks
-from reportgen.tables.reader_shape import Row, commonest, find_header, find_separator, is_comment, is_index
+from reportgen.tables.reader_shape import (
+    Row,
+    commonest,
+    counts_rows,
+    find_header,
+    find_separator,
+    is_comment,
+    is_index,
+)
 from reportgen.tables.reader_sheet import PADDING, Sheet
 
 MAX_BYTES = 4096 * MIB  # decompressed; STRING's human file with every channel is about a quarter of this
@@ -17,6 +25,7 @@ MAX_LINE_LENGTH = MIB
 MAX_WHOLE_BYTES = 128 * MIB  # for a table that is held whole
 BLOCK = MIB // 4
 HEAD_LINES = 120
+MAX_CELL_LINES = 100  # within quotes
 NOT_TEXT = {
     b"PK\x03\x04": (
         "is a workbook or a zip archive",
@@ -56,13 +65,13 @@ class TextTable:
         self.separator = find_separator([line for _, line in body])
         self.marks = [","] if self.separator == ";" else []
         comments = [
-            Row(n, _trimmed(cells), True)
+            Row(n, _trimmed(cells), len(cells), True)
             for n, line in lines
-            if body and n < body[0][0]
+            if body and n < body[:20][-1][0] and is_comment(line)
             for _, cells in self._split([(n, line.lstrip("# ").replace('"', ""))])
         ]
-        rows = [Row(n, _trimmed(cells)) for n, cells in self._split(body)]
-        self.head = [row for row in comments + rows if row.cells]
+        rows = [Row(n, _trimmed(cells), len(cells), False) for n, cells in self._split(body)]
+        self.head = sorted(row for row in comments + rows if row.cells)
         if all(row.comment for row in self.head):
             raise InputError("has no rows", "Check the export or the download", path)
 
@@ -100,7 +109,7 @@ class TextTable:
         while at < len(texts):
             cells, taken = texts[at].split(self.separator), 1
             if '"' in texts[at]:
-                following = (texts[i] + "\n" for i in range(at, min(at + 20, len(texts))))
+                following = (texts[i] + "\n" for i in range(at, min(at + MAX_CELL_LINES, len(texts))))
                 reader = csv.reader(following, delimiter=self.separator, skipinitialspace=True, strict=True)
                 try:
                     cells, taken = next(reader), reader.line_num
@@ -113,15 +122,15 @@ class TextTable:
         """The header's names, with an empty one added for the row names that R writes without a heading."""
         if header is None:
             return []
-        rows = [row.cells for row in self.head if row.line >= start and not row.comment]
-        wider = rows and commonest([len(cells) for cells in rows])[0] == len(header.cells) + 1
-        names = [cells[0] for cells in rows]
-        if (
-            wider
-            and len(set(names)) == len(names)
-            and (self.separator != "," or all(map(str.isdigit, names)))
-        ):
-            return ["", *header.cells]
+        rows = [row for row in self.head if row.line >= start and not row.comment]
+        names = [row.cells[0] for row in rows]
+        if rows and len(set(names)) == len(names):
+            filled = commonest([len(row.cells) for row in rows])[0] == len(header.cells) + 1
+            written = commonest([row.written for row in rows])[0] == header.written + 1
+            if (filled and (self.separator != "," or all(map(str.isdigit, names)))) or (
+                written and len(rows) > 1 and counts_rows(names)
+            ):
+                return ["", *header.cells]
         return header.cells
 
     def sample(self, header: list[str], start: int) -> Sheet:
@@ -173,7 +182,7 @@ class TextTable:
         starts, widths, lines = [], [], []
         for line, row in rows:
             while row and not row[-1].strip(PADDING):
-                row = row[:-1]
+                row.pop()
             if not row or (header and row[-1].strip() == header[-1] and _trimmed(row) == header):
                 continue
             if header and len(row) > len(header):
@@ -198,17 +207,20 @@ def _trimmed(cells: list[str]) -> list[str]:
 def read_table(path: PathLike) -> Sheet:
     """A whole table that has a header. A first column of row numbers is left out."""
     table = TextTable(path, MAX_WHOLE_BYTES)
-    row = find_header(table.head)[0]
-    if row is None:
-        rows = [row for row in table.head if not row.comment]
-        row = next((row for row in rows if len(row.cells) > 1), rows[0])
+    row, start = find_header(table.head)
+    if row is None:  # a header that looks like data: the first row, or a comment just above it, as wide as it
+        row = next(row for row in table.head if row.line >= start and not row.comment)
+        above = [r for r in table.head if r.comment and r.line == row.line - 1 and table.separator != " "]
+        row = next((r for r in above if len(r.cells) == len(row.cells)), row)
     header, start = table.columns(row, row.line + 1), row.line + 1
     sheets = list(table.sheets(header, start))
     if not sheets:
         raise InputError("has a header but no rows", "Check the export", path)
     skip = int(is_index(header[0]) and all(map(str.isdigit, sheets[0].raw(0))))
     cells: list[str] = []
-    starts, widths, lines = [], [], []
+    starts: list[int] = []
+    widths: list[int] = []
+    lines: list[int] = []
     for sheet in sheets:
         starts += [len(cells) + start + skip for start in sheet.starts]
         widths += [width - skip for width in sheet.widths]

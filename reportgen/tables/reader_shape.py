@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import dropwhile
 from typing import NamedTuple
 
 from reportgen.tables.reader_sheet import NO_NUMBER, SPREADSHEET_ERRORS, is_number, simple
@@ -20,7 +21,8 @@ DIGITS = "0123456789"
 class Row(NamedTuple):
     line: int
     cells: list[str]  # stripped, and without empty ones at the end
-    comment: bool = False
+    written: int  # the number of cells, with those
+    comment: bool
 
 
 def is_comment(line: str) -> bool:
@@ -45,7 +47,7 @@ def is_index(heading: str) -> bool:
 
 def find_separator(lines: Sequence[str]) -> str:
     """A tab, semicolon, comma or bar; or a space, which stands for any run of spaces and tabs."""
-    lines = [re.sub(r'"[^"]*"', "q", line) for line in lines]
+    lines = re.sub(r'(?<![^\s,;|])"(?:[^"]|"")*"', "q", "\n".join(lines)).split("\n")
     words = {len(line.split()) for line in lines}
 
     def usual(found: Sequence[object]) -> bool:
@@ -59,8 +61,9 @@ def find_separator(lines: Sequence[str]) -> str:
             return "\t"
     if usual([len(re.findall(r"[^\s,;]  +", line)) > 2 for line in lines]):
         return " "  # aligned columns, whatever their text holds
-    # In `A B 0,5` the comma is a decimal one.
-    lines = [re.sub(r"(?<=\s)(-?\d+),(?=[\de-]+\s*$)", r"\1.", x) if len(x.split()) > 2 else x for x in lines]
+    # In `A B 0,5` and `A;0,5` the comma is a decimal one.
+    decimal = re.compile(r"(?<=[\s;])(-?\d+),(?=[\de-]+\s*(;|$))")
+    lines = [decimal.sub(r"\1.", line) if ";" in line or line.split()[2:] else line for line in lines]
     marks = [mark for mark in ";,|" if usual([mark in line for line in lines])]
     if "|" in marks and (len(marks) > 1 or words != {1}):
         marks.remove("|")  # it also stands inside ids, as in `sp|P12345|NAME`
@@ -69,10 +72,10 @@ def find_separator(lines: Sequence[str]) -> str:
 
 
 def are_names(cells: Sequence[str], data: Sequence[str], least: int = 2) -> bool:
-    """Whether `least` of the cells are usual names of columns, unlike `gene1` above a `gene7` in the `data`."""
+    """Whether `least` cells are usual names of columns, which `gene1` is not if `data` has `gene7`."""
     stems = {cell.rstrip(DIGITS) for cell in data}
     names = [c for c in cells[:200] if COLUMN_NAME.fullmatch(simple(c)) and c.rstrip(DIGITS) not in stems]
-    return len(names) >= least
+    return len(names) >= (1 if [cell.casefold() for cell in cells[:2]] == ["a", "b"] else least)
 
 
 def _pattern(cell: str) -> str:
@@ -81,7 +84,7 @@ def _pattern(cell: str) -> str:
 
 
 class _Data:
-    """What a table's data look like, from the later half of its first rows, and how a row compares with them."""
+    """What a table's data look like, from the later half of its first rows, and how a row compares."""
 
     def __init__(self, rows: Sequence[list[str]]) -> None:
         later = rows[len(rows) // 2 :]
@@ -121,34 +124,42 @@ class _Data:
         if len(self.cells) < 6 or not all(re.fullmatch(r"[A-Za-z][A-Za-z_. ]*", cell) for cell in cells):
             return False
         capitals = all(cell.isupper() and len(cell) > 1 for cell in self.cells)
-        return len(self.numbered) == self.width or (capitals and all(not c[1:].isupper() for c in cells))
+        unlike = capitals or len(self.numbered) == self.width
+        return unlike and not any(cell[1:].isupper() for cell in cells)
+
+
+def _is_title(cells: list[str]) -> bool:
+    """A lone phrase, Excel's `sep=;`, or a detail such as `Exported by:`."""
+    return cells[0].endswith(":") or (len(cells) == 1 and (" " in cells[0] or cells[0].startswith("sep=")))
 
 
 def find_header(head: Sequence[Row]) -> tuple[Row | None, int]:
-    """The header, if there is one, and the line on which the data start. What stands above both is a title."""
-    rows = [row for row in head if not row.comment]
+    """The header, if there is one, and the line on which the data start. Above both is the title."""
+    # A header that comes again, where files were joined, must not look like data.
+    rows = sorted({tuple(row.cells): row for row in reversed(head) if not row.comment}.values())
+    rows = list(dropwhile(lambda row: _is_title(row.cells), rows)) or rows
     data = _Data([row.cells for row in rows])
     first = next((i for i, row in enumerate(rows) if data.is_data(row.cells)), len(rows))
+    # An empty line sets apart a title that has as many words as the table has columns.
+    lines = {row.line for row in head}
+    gaps = [i + 1 for i, row in enumerate(rows[: min(first, len(rows) - 1)]) if row.line + 1 not in lines]
+    apart = [i for i in gaps if len(rows[i - 1].cells) != data.width or data.is_worded(rows[i - 1].cells)]
+
     full = [row for row in rows[:first] if sum(map(bool, row.cells)) >= max(2, data.width - 1)]
-    full.sort(key=lambda row: len(row.cells) != data.width)
-    widest = [row for row in full if len(row.cells) == len(full[0].cells)]
-    named = [row for row in full if data.is_named(row.cells)]
-    headers = [row for row in named if row in widest][-1:] or named[-1:]
-    headers = headers or [row for row in widest[:1] if data.is_worded(row.cells)]
+    full = [row for row in full if len(row.cells) == data.width] or full
+    below = [row for row in full if apart and row.line >= rows[apart[-1]].line] or full
+    headers = [row for row in full if data.is_named(row.cells)][-1:]
+    headers += [row for row in below[:1] if data.is_worded(row.cells) and len(row.cells) <= data.width]
     if headers:
         return headers[0], headers[0].line + 1
 
-    # With no header, a title is what an empty line sets apart, a lone phrase, or too wide to be data.
-    first = min(first, len(rows) - 1)
-    titles = [
-        data.is_worded(row.cells) or len(row.cells) != data.width or row.cells[0][-1:] == ":"
-        for row in rows[:first]
-    ]
-    start = max((i + 1 for i in range(first) if rows[i + 1].line > rows[i].line + 1 and titles[i]), default=0)
-    for cells in (row.cells for row in rows[start:first]):
-        phrase = len(cells) == 1 and (" " in cells[0] or cells[0].startswith("sep="))
-        if not phrase and not (len(cells) > data.width and data.is_worded(cells)):
-            break
+    start = apart[-1] if apart else 0
+    while (
+        start < min(first, len(rows) - 1)
+        and len(rows[start].cells) > data.width
+        and data.is_worded(rows[start].cells)
+    ):
         start += 1
-    above = [row for row in head if row.comment and len(row.cells) == data.width][-1:]
-    return next((row for row in above if data.is_named(row.cells)), None), rows[start].line
+    above = [row for row in head if row.comment and row.line < rows[min(first, len(rows) - 1)].line][-3:]
+    header = next((row for row in above if len(row.cells) == data.width and data.is_named(row.cells)), None)
+    return header, max(rows[start].line, header.line + 1 if header else 0)

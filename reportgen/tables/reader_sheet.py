@@ -49,7 +49,7 @@ def is_number(cell: str) -> bool:
 
 
 class Sheet:
-    """Consecutive rows of one file. Row r is `cells[starts[r] : starts[r] + widths[r]]`, from line `lines[r]`."""
+    """Consecutive rows of one file. Row r is the `widths[r]` cells from `starts[r]`, on line `lines[r]`."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""Worked examples for the network, its features, the domain kernel and phase two, on one network of six proteins."""
+"""Worked examples of candidates, features, the domain kernel and phase two, on a network of six proteins."""
 
 import numpy as np
 
@@ -74,8 +74,8 @@ def graph() -> list[Step]:
         ),
         Step("The pair that is given twice keeps its larger weight, and F with itself is dropped.", _edges()),
         Step(
-            f"The degrees give {candidates.count_paths(network, 3)} paths of two edges. A triangle is three of "
-            "them, and is listed once.",
+            f"The degrees give {candidates.count_paths(network, 3)} paths of two edges. A triangle is three "
+            "of them, and is listed once.",
             Table.from_columns({"candidate": _spelt(triples), "edges": joined}),
         ),
         Step(
@@ -97,8 +97,8 @@ def features() -> list[Step]:
             Table.from_columns({"protein": network.proteins, **lists, "domains": counts}),
         ),
         Step(
-            "For A B C, striking the inner edges leaves C–D at the head of C's list, which gives F3. D is the only "
-            "outside protein joined to two members, and the lighter of those two edges gives F5.",
+            "For A B C, striking the inner edges leaves C–D at the head of C's list, which gives F3. D is "
+            "the only outside protein joined to two members, and the lighter of those two edges gives F5.",
             Table.from_columns({"candidate": _spelt(triples), **dict(zip(NAMES[3], trimers(triples).T))}),
         ),
         Step(
@@ -157,8 +157,8 @@ def phase_two() -> list[Step]:
             Table.from_columns({**columns, "y": scores}),
         ),
         Step(
-            "The neighbours of A B C are the other candidates with A, B or C; those of D E F likewise. These four "
-            "features join the seven for phase two.",
+            "The neighbours of A B C are the other candidates with A, B or C; those of D E F likewise. "
+            "These four features join the seven for phase two.",
             Table.from_columns(
                 {
                     "example": _spelt(examples.sets),

@@ -1,0 +1,291 @@
+"""Networks as their publishers and users write them."""
+
+import gzip
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from study_forms import FORMS, SAVED, delimited, save, table
+from study_oracles import named_edges
+
+from reportgen.errors import InputError
+from reportgen.network.readers import parse_network, read_complexes, read_domains, read_names, read_network
+
+
+def edges(folder, content, name="input.txt", **options):
+    return named_edges(read_network(save(folder, content, name), **options))
+
+
+def mitab(a, b, papers="pubmed:1", score="-", kind="MI:0915", taxon=9606, negative="false", type_b="MI:0326"):
+    row = ["-"] * 42
+    row[:2], row[8:12] = (a, b), (papers, "taxid:9606(human)", f"taxid:{taxon}", f'psi-mi:"{kind}"(x)')
+    row[14], row[20], row[21], row[35] = score, 'psi-mi:"MI:0326"(protein)', f'psi-mi:"{type_b}"(x)', negative
+    return row
+
+
+def biogrid(a, b, paper, kind="physical", taxon="559292"):
+    systematic, symbols = zip(a.split(), b.split())
+    return [
+        "7",
+        *"1234",
+        *systematic,
+        *symbols,
+        "-",
+        "-",
+        "Two-hybrid",
+        kind,
+        "X (2001)",
+        paper,
+        "559292",
+        taxon,
+    ]
+
+
+BIOGRID_HEADER = [
+    "#BioGRID Interaction ID",
+    *(
+        f"{what} Interactor {end}"
+        for what in ("Entrez Gene", "BioGRID ID", "Systematic Name", "Official Symbol", "Synonyms")
+        for end in "AB"
+    ),
+    *("Experimental System", "Experimental System Type", "Author", "Pubmed ID"),
+    *("Organism Interactor A", "Organism Interactor B"),
+]
+BIOGRID = [
+    biogrid("YA1 ONE", "YB2 TWO", "11"),
+    biogrid("YB2 TWO", "YA1 ONE", "11"),
+    biogrid("YB2 TWO", "YA1 ONE", "12"),
+    biogrid("YA1 ONE", "- THREE", "11", taxon="9606"),
+    biogrid("YA1 ONE", "YD4 FOUR", "13", "genetic"),
+]
+MITAB = [
+    mitab(
+        "intact:EBI-1|uniprotkb:P1",
+        "uniprotkb:P2-2",
+        "pubmed:1|imex:IM-9",
+        "author score:7|intact-miscore:0.4",
+    ),
+    mitab("uniprotkb:P2-2", "uniprotkb:P1", "pubmed:2|pubmed:1", "intact-miscore:0.6"),
+    mitab("uniprotkb:P1", "entrez gene/locuslink:55", score="intact-miscore:0.3", taxon=10090),
+    mitab("uniprotkb:P1", 'chebi:"CHEBI:15422"'),
+    mitab("complex:abc", "uniprotkb:P1"),
+    mitab("uniprotkb:P1", "intact:EBI-5", type_b="MI:0320"),
+    mitab("uniprotkb:P1", "uniprotkb:P6", negative="true"),
+    mitab("uniprotkb:P1", "uniprotkb:P7", kind="MI:0208"),
+    mitab("uniprotkb:P1", "-"),
+]
+PAIRS = "YA1 | YB2 | 0.4\nYB2 | YA1 | 0.9\nYC3 | YB2 | 12.5\nYC3 | YC3 | 1\nYD4 | YA1 | 3"
+EXPECTED = {("YA1", "YB2"): 0.9, ("YB2", "YC3"): 12.5, ("YA1", "YD4"): 3}
+WITH_HEADER = {
+    "edge list": (table(f"protein_a | protein_b | weight\n{PAIRS}"), EXPECTED),
+    "unknown headings": (table(f"left | right | strength\n{PAIRS}"), EXPECTED),
+    "no weights": ([row[:2] for row in table(f"Bait | Prey\n{PAIRS}")], dict.fromkeys(EXPECTED, 1)),
+    "STRING download": (
+        table("""protein1 | protein2 | textmining | combined_score
+        4932.YA1 | 4932.YB2 | 80 | 292\n4932.YB2 | 4932.YA1 | 80 | 292\n4932.YB2 | 4932.YC3.1 | 0 | 999"""),
+        {("YA1", "YB2"): 292, ("YB2", "YC3.1"): 999},
+    ),
+    "STRING web export": (
+        table("""node1 | node2 | node1_string_id | node2_string_id | homology | combined_score
+        ONE | TWO | 4932.YA1 | 4932.YB2 | 0.1 | 0.95\nTWO | SIX | 4932.YB2 | 4932.YC3 | 0 | 0.4"""),
+        {("ONE", "TWO"): 0.95, ("SIX", "TWO"): 0.4},
+    ),
+    "STRING API": (
+        table("""stringId_A | stringId_B | preferredName_A | preferredName_B | ncbiTaxonId | score | escore
+        9606.E1 | 9606.E2 | ONE | TWO | 9606 | 0.76 | 0.1\n9606.E2 | 9606.E3 | TWO | SIX | 9606 | 0.5 | 0"""),
+        {("ONE", "TWO"): 0.76, ("SIX", "TWO"): 0.5},
+    ),
+    "BioGRID": ([BIOGRID_HEADER, *BIOGRID], {("YA1", "YB2"): 2, ("THREE", "YA1"): 1}),
+}
+WITHOUT_HEADER = {
+    "edge list": (table(PAIRS), EXPECTED),
+    "no weights": ([row[:2] for row in table(PAIRS)], dict.fromkeys(EXPECTED, 1)),
+    "numbers as ids": (
+        table("1 | 2 | 5\n2 | 30 | 7\n3 | 1 | 2"),
+        {("1", "2"): 5, ("2", "30"): 7, ("1", "3"): 2},
+    ),
+    "BioGRID": (BIOGRID, WITH_HEADER["BioGRID"][1]),
+    "MITAB 2.7": (MITAB, {("P1", "P2-2"): 0.6, ("55", "P1"): 0.3}),
+    "MITAB 2.5": ([[*row[:14], "-"] for row in MITAB[:5]], {("P1", "P2-2"): 2, ("55", "P1"): 1}),
+    "SIF": (
+        table("YA1 | pp | YB2 | YC3\nYE5\nYB2 | pp | YD4\nYB2 | xx | YA1"),
+        dict.fromkeys([("YA1", "YB2"), ("YA1", "YC3"), ("YB2", "YD4")], 1),
+    ),
+}
+
+
+@pytest.mark.parametrize("layout", WITH_HEADER)
+def test_formats_with_a_header_in_every_form(tmp_path, layout):
+    rows, expected = WITH_HEADER[layout]
+    assert {form: edges(tmp_path, FORMS[form](rows)) for form in FORMS} == dict.fromkeys(FORMS, expected)
+
+
+@pytest.mark.parametrize("layout", WITHOUT_HEADER)
+def test_formats_without_one_in_every_form(tmp_path, layout):
+    rows, expected = WITHOUT_HEADER[layout]
+    assert {form: edges(tmp_path, SAVED[form](rows)) for form in SAVED} == dict.fromkeys(SAVED, expected)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "A B 0.5\nB C 2\n",
+        "  A   B  0.5\n  B   C    2 \n",
+        "A\tB 0.5\nB C\t\t2\nB\tC\t2\n",
+        "A B 0,5\nB C 2,0\n",
+        "A|B|0.5\nB|C|2\n",
+        "A, B, 0.5\nB, C, 2\n",
+        "My small network\n\nsource target score\nA B 0.5\nB C 2\n",
+        "# a b weight\nA B 0.5\nB C 2\n",
+        "0,1,2\nA,B,0.5\nB,C,2\n",
+        "0,A,B,0.5\n1,B,C,2\n2,C,B,2\n",
+        '"V1" "V2" "V3"\n"1" "A" "B" 0.5\n"2" "B" "C" 2\n',
+        "source,interaction,target,weight\nA,pp,B,0.5\nB,pp,C,2\n",
+        "id,year,Gene A,Gene B,Score\n7,2001,A,B,0.5\n9,2002,B,C,2\n",
+        "A\tpp\tB\t0.5\nB\tpp\tC\t2\n",
+        "A\tB\t0.5\nB\tC\t2\nC\tD\t0\nE\n\tF\t\nTotal\t\t2.5\n",
+    ],
+)
+def test_edge_lists_as_typed(tmp_path, content):
+    assert edges(tmp_path, content) == {("A", "B"): 0.5, ("B", "C"): 2}
+
+
+@pytest.mark.parametrize(
+    ("content", "count"),
+    [
+        ("P1 P2\nP3 P4\n", 2),
+        ("gene1 gene2\ngene3 gene4\ngene5 gene6\n", 3),
+        ("A B\n", 1),
+        ("1 2\n2 3\n3 4\n", 3),
+        ("0 1\n2 3\n", 2),
+        ("ABL EGFR\n" + "".join(f"TP{i} CDK{i}\n" for i in range(9)), 10),
+        ("left right\n" + "".join(f"TP{i} CDK{i}\n" for i in range(9)), 9),
+        ("hub spoke\n" + "".join(f"AB{c} CD{c}\n" for c in "EFGHIJ"), 6),
+        ("source target\nA B\n", 1),
+    ],
+)
+def test_a_first_row_is_told_from_a_header(tmp_path, content, count):
+    assert len(edges(tmp_path, content)) == count
+
+
+@given(
+    st.permutations(["7_1", "71", "071", "NA", "1e96", "=SUM(A1)", "<b>", "$x$", "None", "1-Mar"]),
+    st.booleans(),
+)
+def test_odd_names_stay_distinct_text(tmp_path_factory, names, header):
+    rows = [[a, b, "0.5"] for a, b in zip(names, names[1:])]
+    content = delimited([["a", "b", "weight"]] * header + rows, ",")
+    assert edges(tmp_path_factory.mktemp("names"), content) == {tuple(sorted(row[:2])): 0.5 for row in rows}
+
+
+def test_what_was_dropped_is_counted(tmp_path):
+    assert parse_network(save(tmp_path, delimited(table(f"{PAIRS}\nYE5 | YA1 | 0.1\nYF6"))), min_weight=0.2)[
+        1
+    ].counts == {
+        "rows read": 7,
+        "rows dropped: not a pair of proteins": 1,
+        "rows dropped: a protein with itself": 1,
+        "dropped: weight below 0.2": 1,
+        "repeats of a pair": 1,
+        "pairs with conflicting weights": 1,
+        "proteins": 4,
+        "edges": 3,
+    }
+
+
+def test_options(tmp_path):
+    several = "x,y,first,second\nA,B,1,-5\nB,C,2,6\n"
+    assert edges(tmp_path, several, columns=["X", "y", "second"], min_weight=0) == {("B", "C"): 6}
+    assert edges(tmp_path, several, columns=[2, 1]) == {("A", "B"): 1, ("B", "C"): 1}
+    assert edges(tmp_path, several, columns=["1", "2", "3"], min_weight=2) == {("B", "C"): 2}
+    grid = delimited([BIOGRID_HEADER, *BIOGRID])
+    assert (
+        edges(tmp_path, grid, organism="yeast") == edges(tmp_path, grid, min_weight=2) == {("YA1", "YB2"): 2}
+    )
+    assert edges(tmp_path, grid, columns=[8, 9]) == {("ONE", "TWO"): 2, ("ONE", "THREE"): 1}
+    assert edges(tmp_path, delimited(MITAB), organism=9606) == {("P1", "P2-2"): 0.6}
+    both = "protein1 protein2 combined_score\n4932.a 4932.b 1\n9606.a 9606.b 2\n"
+    assert edges(tmp_path, both, organism="Homo sapiens") == {("a", "b"): 2}
+    assert len(edges(tmp_path, both)) == 2
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("A B high\nB C 2\nC D 3\nD E 3\n", {}, "line 1: 'high' in column 3 is not a finite number"),
+        ("a,b,weight\nA,B,high\n", {}, "line 2: 'high' in column 'weight'"),
+        ("A\tB\nB\tC\t2\nC\tD\t3\n", {}, "line 1: '' in column 3"),
+        ("A B 1\nB C -2\n", {}, "line 2: the weight is negative"),
+        ("A B 1e300\n", {}, "line 1: the weight is above the limit"),
+        ("A,B,1\nB,C,1\nC D 1\n", {}, "line 3: 'C D 1' is not split"),
+        ("A,B,1\n#N/A,C,1\n", {}, "line 2: '#N/A' in column 1 is a spreadsheet's error"),
+        ("A,B,0,5\nB,C,0,7\n", {}, "several columns that could be the weight"),
+        ("A,B,1\nB,C,0,7\nC,D,1\n", {}, "line 2: has more cells"),
+        ("gene1,gene2,p-value\nA,B,0.01\n", {}, "do not look like weights"),
+        ("A\t0.5\nB\t0.7\n", {}, "no two columns of proteins"),
+        ("protein_a\tprotein_b\tweight\n", {}, "header but no rows"),
+        (delimited(MITAB[3:]), {}, "no pair of proteins .*6 rows read; 4 rows dropped: not a pair"),
+        (delimited(BIOGRID), {"organism": "fly"}, "4 rows dropped: another organism"),
+        ("a,b,weight\nA,B,1\n", {"columns": ["a", "b", "wieght"]}, "Did you mean 'weight'"),
+        ("A,B,1\n", {"columns": [1, 4]}, "has 3 columns"),
+        ("A,B,1\n", {"columns": [1]}, "two or three columns"),
+    ],
+    ids=range(17),
+)
+def test_what_is_unclear_is_refused_with_its_cause(tmp_path, content, options, message):
+    with pytest.raises(InputError, match=message):
+        edges(tmp_path, content, **options)
+
+
+pieces = st.sampled_from(
+    [*'\t\t\n\n\n,; "#|-:(', "A", "B", "1", "0.5", "PF00001", "protein", "complex", "pp", "\0", "\xff"]
+)
+
+
+@given(st.lists(st.lists(pieces, max_size=40).map("".join), min_size=5, max_size=5))
+def test_any_text_is_read_or_refused(tmp_path_factory, texts):
+    folder = tmp_path_factory.mktemp("any")
+    for text in texts:
+        for read in (read_network, read_complexes, read_domains, read_names):
+            with suppress(InputError):
+                assert read(save(folder, text.encode("latin-1")))
+
+
+@pytest.mark.parametrize(
+    ("name", "skip", "a", "b", "weight"),
+    [
+        ("samples/tables/string_links.txt", 1, 0, 1, 2),
+        ("samples/tables/string_links_detailed.txt", 1, 0, 1, -1),
+        ("samples/tables/string_web_export.tsv", 1, 0, 1, -1),
+        ("samples/tables/string_api.tsv", 1, 2, 3, 5),
+        ("samples/tables/cytoscape.sif", 0, 0, 2, None),
+        ("data/yeast/wiphi.tsv.gz", 1, 0, 1, 2),
+        ("data/yeast/4932.protein.physical.links.v12.0.txt.gz", 1, 0, 1, 2),
+        ("data/yeast/collins2007.txt.gz", 0, 0, 1, 2),
+        ("data/yeast/krogan2006_core.txt", 0, 0, 1, 2),
+        ("data/human/humap_entrez.txt.gz", 0, 0, 1, 2),
+    ],
+)
+def test_real_edge_lists(shared, name, skip, a, b, weight):
+    content, expected = (shared / name).read_bytes(), {}
+    for line in (gzip.decompress(content) if name.endswith("gz") else content).decode().splitlines()[skip:]:
+        cells = line.replace("4932.", "").split()
+        pair = tuple(sorted([cells[a], cells[b]]))
+        expected[pair] = max(1 if weight is None else float(cells[weight]), expected.get(pair, 0))
+    assert named_edges(read_network(shared / name)) == expected
+
+
+def test_real_biogrid_and_mitab(shared):
+    folder, papers = shared / "samples/tables", {}
+    for cells in (line.split("\t") for line in (folder / "biogrid.tab3.txt").read_text().splitlines()):
+        if cells[12] == "physical":
+            pair = sorted(cells[c + 2] if cells[c] == "-" else cells[c] for c in (5, 6))
+            papers.setdefault(tuple(pair), set()).add(cells[14])
+    assert named_edges(read_network(folder / "biogrid.tab3.txt")) == {
+        pair: len(p) for pair, p in papers.items()
+    }
+    found = named_edges(read_network(folder / "mitab25.txt"))
+    assert (len(found), found["P51587", "Q06609"], found["P51587", "Q9BXW9"]) == (12, 4, 2)
+    with pytest.raises(InputError, match="no pair of proteins"):
+        read_network(folder / "mitab26_irefindex.txt")
