@@ -16,7 +16,7 @@ def arrange(parsed: Parsed, assembly: int | None) -> tuple[Records, dict[str, in
     records, counts = parsed.records, {}
     if (records.model != records.model[0]).any():
         models = np.unique(records.model)
-        if b"NMR" not in parsed.method.upper() and not _overlap(records, models[:MODELS_COMPARED]):
+        if b"NMR" not in parsed.method and not _overlap(records, models[:MODELS_COMPARED]):
             return records, {"models joined as one assembly": len(models)}
         records = records.take(np.flatnonzero(records.model == models[0]))
         counts["later models left out"] = len(models) - 1

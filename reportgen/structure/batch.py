@@ -12,6 +12,7 @@ from reportgen.errors import InputError
 from reportgen.files import PathLike, read_bytes
 from reportgen.structure.atoms import Structure
 from reportgen.structure.interface import TOUCHING, Interface
+from reportgen.structure.neighbours import pairs_within
 from reportgen.structure.readers import MAX_BYTES, parse_structure
 from reportgen.workers import Workers
 
@@ -121,6 +122,9 @@ def _near_pairs(structure: Structure, without: list[str]) -> Iterator[Interface]
     low = np.minimum.reduceat(structure.xyz, starts) - (TOUCHING + 0.01)
     high = np.maximum.reduceat(structure.xyz, starts)
     usable = ~np.isin(structure.chains, without)
+    if len(starts) > 2:
+        # The search refuses chains that are heaped on each other, where every pair of them would get a row.
+        pairs_within(structure.xyz[starts], structure.xyz, TOUCHING)
     side = lru_cache(16)(lambda chain: structure.select([structure.chains[chain]]))
     for first in np.flatnonzero(usable).tolist():
         near = np.flatnonzero(usable & (low <= high[first]).all(axis=1) & (high >= low[first]).all(axis=1))

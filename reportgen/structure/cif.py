@@ -9,10 +9,12 @@ from reportgen.files import MIB
 from reportgen.structure.records import MAX_ATOMS, TRUNCATED, characters, check_atom_count, windows
 
 MAX_WIDTH = 32  # of a value that is read as a column
+MAX_PHRASES = 500_000  # in one category
 _BLOCK = 4 * MIB
 _MAX_VALUES = 30 * MAX_ATOMS
 # What white space does not end: a comment, a quoted value, and a text field between semicolons.
 _LONG_TOKEN = re.compile(rb"""#.*|'(.*?)'(?=\s)|"(.*?)"(?=\s)|(?<=\n);((?s:.*?))\n;|(;\S*)""")
+_BEFORE_TAG = re.compile(rb"(?:\n|loop_[ \t])[ \t]*\Z")
 _OPENS = np.zeros(256, bool)
 _OPENS[list(b"#'\";")] = True
 
@@ -26,15 +28,12 @@ class Category:
         self.items: dict[str, int] = {}
         self.starts = self.ends = np.zeros((0, 0), np.int32)
         prefix = f"_{name}.".encode()
-        self.start = self.end = content.find(prefix)
-        while self.start > 0 and content[max(self.start - 80, 0) : self.start].rpartition(b"\n")[
-            2
-        ].strip() not in (
-            b"",
-            b"loop_",
-        ):
-            self.start = self.end = content.find(prefix, self.start + 1)
-        if self.start > 0:
+        # The first tag follows a line end or `loop_`. Elsewhere it is only mentioned, in some text.
+        tags = (found.start() for found in re.finditer(re.escape(prefix), content))
+        self.start = self.end = next(
+            (at for at in tags if _BEFORE_TAG.search(content, max(at - 40, 0), at)), 0
+        )
+        if self.start:
             following = re.compile(rb"\n[ \t]*(?:_(?!%b)|loop_|data_)" % re.escape(prefix[1:]))
             found = following.search(content, self.start)
             self.end = found.start() + 1 if found else len(content) - MAX_WIDTH
@@ -48,7 +47,7 @@ class Category:
 
     def _read(self, prefix: bytes) -> None:
         starts, ends = self._tokens()
-        width = 0
+        width = 1
         while width < len(starts) and self.content.startswith(prefix, starts[width]):
             width += 1
         if width == 1:  # single values: each follows its tag
@@ -76,6 +75,10 @@ class Category:
         special = np.flatnonzero(_OPENS.take(letters.take(starts)))
         first, last = letters[starts[special]], letters[ends[special] - 1]
         closed = (first == last) & ((first == 34) | (first == 39)) & (ends[special] - starts[special] > 1)
+        if len(special) - np.count_nonzero(closed) > MAX_PHRASES:
+            raise InputError(
+                f"_{self.name} has more than the limit of {MAX_PHRASES:,} comments and quoted phrases"
+            )
         kept, reached = np.ones(len(starts), bool), 0
         for token in special[~closed].tolist():
             if token < reached:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.structure.atoms import Structure
+from reportgen.structure.backbone import PEPTIDE_BOND
 from reportgen.structure.parameters import (
     AMIDE_H,
     CA,
@@ -29,7 +30,6 @@ from reportgen.structure.parameters import (
     N,
     form_of,
 )
-from reportgen.structure.protein import PEPTIDE_BOND
 
 
 class Sites(NamedTuple):

@@ -34,20 +34,19 @@ def parse(content: bytes) -> Parsed:
     for items in _REQUIRED:
         if not any(item in atoms.items for item in items):
             raise InputError(f"lacks the column _atom_site.{items[0]}", "Export the file again")
-    _check_complete(content, atoms)
-    method = b" ".join(Category(content, "exptl").values("method"))
-    return Parsed(_records(atoms), method, partial(_parents, content), partial(_assembly, content))
+    open_end = _open_end(content, atoms)
+    method = b" ".join(Category(content, "exptl").values("method")).upper()
+    return Parsed(_records(atoms), method, partial(_parents, content), partial(_assembly, content), open_end)
 
 
-def _check_complete(content: bytes, atoms: Category) -> None:
+def _open_end(content: bytes, atoms: Category) -> str:
     """An archive file closes every table with `#`, so one that ends on an atom was cut between two rows."""
-    if content[atoms.ends[-1, -1] :].strip() or b"\n_entity_poly_seq." not in content:
-        return
-    if content[max(atoms.start - 20, 0) : atoms.start].split()[-2:] == [b"#", b"loop_"]:
-        remedy = f"{records.TRUNCATED}; if it is complete, add a last line that holds #"
-        raise InputError(
-            "is truncated: it stops among its atoms", remedy, line=atoms.line_at(int(atoms.ends[-1, -1]))
-        )
+    if content[atoms.ends[-1, -1] :].strip():
+        return ""
+    closes_tables = content[max(atoms.start - 20, 0) : atoms.start].split()[-2:] == [b"#", b"loop_"]
+    if closes_tables and b"\n_entity_poly_seq." in content:
+        raise records.stops_early("#")
+    return "#"
 
 
 def _records(atoms: Category) -> Records:

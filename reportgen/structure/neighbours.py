@@ -40,7 +40,7 @@ def overlapping(
         rows, columns = np.vstack([-2 * left[:4], left[5], left[4]]).T.copy(), right.T.copy()
         for start, near in _stretches(_AXES @ left[:3], _AXES @ right[:3], reach):
             hits = (rows[start : start + STRETCH] @ columns.take(near, axis=0).T < 0).ravel().nonzero()[0]
-            if len(hits) > STRETCH * MAX_DENSITY * 4 / 3 * np.pi * max(reach, 4) ** 3:
+            if len(hits) > min(STRETCH, len(a)) * MAX_DENSITY * 4 / 3 * np.pi * max(reach, 4) ** 3:
                 raise InputError(
                     "many of its atoms lie on top of each other", "Check the coordinates and their unit"
                 )

@@ -12,6 +12,7 @@ from reportgen.structure.decimals import numbers
 from reportgen.structure.records import Copies, Parsed, Records, characters, windows
 
 WIDTH = 80
+MAX_LINES = 3 * records.MAX_ATOMS
 _LINE = np.dtype(
     {  # The residue's ten columns are compared as two words. `b_factor` starts early, to fill one.
         "names": ["name", "alternate", "residue_start", "residue_end", "xyz", "occupancy", "b_factor"],
@@ -20,16 +21,19 @@ _LINE = np.dtype(
         "itemsize": WIDTH,
     }
 )
-_ATOM, _HETATM, _ANISOU, _MODEL, _ENDMDL, _END, _TER, _HEADER, _SEQRES, _EXPDTA, _MODRES = np.array(
-    [b"ATOM", b"HETA", b"ANIS", b"MODE", b"ENDM", b"END ", b"TER ", b"HEAD", b"SEQR", b"EXPD", b"MODR"]
+_ATOM, _HETATM, _CONECT, _MODEL, _ENDMDL, _END, _TER, _HEADER, _SEQRES, _EXPDTA, _MODRES = np.array(
+    [b"ATOM", b"HETA", b"CONE", b"MODE", b"ENDM", b"END ", b"TER ", b"HEAD", b"SEQR", b"EXPD", b"MODR"]
 ).view("<u4")
 _SPACE = np.uint8(32)
 
 
 def parse(content: bytes) -> Parsed:
-    size = len(content)
+    tail = content[content.rfind(b"\n") + 1 :].lstrip()
     content += b"\n" + b" " * WIDTH
-    ends = np.flatnonzero(np.frombuffer(content, np.uint8) == 10)
+    is_end = np.frombuffer(content, np.uint8) == 10
+    if np.count_nonzero(is_end) > MAX_LINES:
+        raise InputError(f"has more than the limit of {MAX_LINES:,} lines", "Keep only the chains you need")
+    ends = np.flatnonzero(is_end)
     starts = np.concatenate([[0], ends[:-1] + 1])
     tags = np.maximum(characters(windows(content, starts, 4)), _SPACE).view("<u4").ravel()
     lines = np.flatnonzero((tags == _ATOM) | (tags == _HETATM))
@@ -37,7 +41,7 @@ def parse(content: bytes) -> Parsed:
         raise InputError("has no ATOM records and no _atom_site table", "Give a PDB or mmCIF file")
     records.check_atom_count(len(lines))
     first, lengths = starts[lines], (ends - starts)[lines]
-    _check_complete(tags, lines, lengths, unfinished=first[-1] + lengths[-1] == size)
+    open_end = _open_end(tags, lines, lengths, tail)
     table = characters(windows(content, first, WIDTH))
     if lengths.min() < 76:
         past_end = (
@@ -50,26 +54,28 @@ def parse(content: bytes) -> Parsed:
 
     return Parsed(
         _records(table, lines, tags),
-        b" ".join(line[10:70].strip() for line in tagged(_EXPDTA)),
+        b" ".join(line[10:70].strip() for line in tagged(_EXPDTA)).upper(),
         lambda: {line[12:15].strip(): line[24:27].strip() for line in tagged(_MODRES)},
         partial(_assembly, content),
+        open_end,
     )
 
 
-def _check_complete(tags: np.ndarray, lines: np.ndarray, lengths: np.ndarray, unfinished: bool) -> None:
-    """Refuse a record that stops early, and a file with a header that stops among its atoms."""
+def _open_end(tags: np.ndarray, lines: np.ndarray, lengths: np.ndarray, tail: bytes) -> str:
+    """Refuse a file that was plainly cut: within a record, or anywhere among the atoms if it has a header.
+
+    `tail` is what follows the last line end.
+    """
     if lengths.min() < 54:
-        line = int(lines[np.argmax(lengths < 54)]) + 1
         cause = "an atom record is truncated before the end of its coordinates, in column 54"
-        raise InputError(cause, records.TRUNCATED, line=line)
+        raise InputError(cause, records.TRUNCATED, line=int(lines[np.argmax(lengths < 54)]) + 1)
     after = tags[lines[-1] + 1 :]
-    if ((after == _END) | (after == _TER) | (after == _ENDMDL)).any() or (tags == _END).any():
-        return
-    cut_line = unfinished and len(lines) > 1 and lengths[-1] < min(lengths[:-1].min(), 78)
-    stops = len(after) <= 1 + (after == _ANISOU).sum()
-    if cut_line or (stops and ((tags == _HEADER) | (tags == _SEQRES) | (tags == _MODEL)).any()):
-        remedy = f"{records.TRUNCATED}; if it is complete, add an END line"
-        raise InputError("is truncated: it stops among its atoms", remedy, line=int(lines[-1]) + 1)
+    if (tags == _END).any() or ((after == _TER) | (after == _ENDMDL) | (after == _CONECT)).any():
+        return ""
+    cut_line = 0 < len(tail) < lengths[:-1].min(initial=78) and len(lines) > 1
+    if cut_line or ((tags == _HEADER) | (tags == _SEQRES) | (tags == _MODEL)).any():
+        raise records.stops_early("END")
+    return "END"
 
 
 def _records(table: np.ndarray, lines: np.ndarray, tags: np.ndarray) -> Records:
@@ -82,8 +88,8 @@ def _records(table: np.ndarray, lines: np.ndarray, tags: np.ndarray) -> Records:
 
     new_model = np.flatnonzero((tags == _MODEL) | (tags == _END) | (tags == _ENDMDL))
     new_piece = np.flatnonzero(tags == _TER)
-    section = np.zeros(len(lines) + 1, np.int8)
-    section[np.searchsorted(lines, new_model)] = 1
+    section = np.zeros(len(lines) + 1, np.intp)
+    section[lines.searchsorted(new_model)] = section[lines.searchsorted(new_piece)] = 1
     runs = records.run_starts(fields["residue_start"], fields["residue_end"], np.cumsum(section[:-1]))
     heads, head_lines = table.take(runs, axis=0), lines[runs]
 

@@ -2,99 +2,95 @@
 
 from collections import Counter
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from reportgen.errors import InputError
-from reportgen.structure import names
+from reportgen.structure import backbone, names
 from reportgen.structure.alternates import one_conformer
 from reportgen.structure.atoms import Structure, spans, text
-from reportgen.structure.parameters import HEAVY_SLOTS, OXT, SIZES, C, N
-from reportgen.structure.records import Records, characters, run_sizes, run_starts
+from reportgen.structure.parameters import HEAVY_SLOTS, OXT, SIZES, N
+from reportgen.structure.records import Parsed, Records, characters, run_sizes, run_starts, stops_early
 
-PEPTIDE_BOND = 2.0  # Å, the longest C–N distance that joins two residues
 MAX_CHAINS = 10_000  # the largest virus shells have a few thousand
 UNNAMED_CHAIN = "_"
 
 
-def protein_of(
-    records: Records, parents: Callable[[], dict[bytes, bytes]], counts: dict[str, int], predicted: bool
-) -> Structure:
-    """`counts` is extended with what is kept and left out."""
-    if records.alternate.any():
-        before = len(records.xyz)
-        records = one_conformer(records)
-        counts["alternate atoms left out"] = before - len(records.xyz)
-    written = records.labels["name"]
-    meanings = names.Meanings(parents)
-    residue_type, role = meanings.of(written)
+class _Sorted(NamedTuple):
+    """Records sorted into the slots of their residues."""
 
-    # `atom_in[run, slot]` is the first record of that atom, or −1. The extra column takes all other records.
-    run = np.repeat(np.arange(len(written)), records.size)
+    residue_type: np.ndarray  # per run
+    role: np.ndarray
+    atom_in: np.ndarray  # (run, slot): the first record of that atom, or −1
+    run: np.ndarray  # per record
+    slot: np.ndarray
+    usable: np.ndarray
+
+
+def _sort(records: Records, meanings: names.Meanings) -> _Sorted:
+    residue_type, role = meanings.of(records.labels["name"])
+    run = np.repeat(np.arange(len(role)), records.size)
     slot = names.slots_of(records.name, residue_type.take(run))
-    cell = run * (HEAVY_SLOTS + 1) + (slot & HEAVY_SLOTS)
-    serial = np.arange(len(run))
-    atom_in = np.full((len(written), HEAVY_SLOTS + 1), -1)
+    # Slot −1 lands in an extra, last column.
+    cell, serial = run * (HEAVY_SLOTS + 1) + (slot & HEAVY_SLOTS), np.arange(len(run))
+    atom_in = np.full((len(role), HEAVY_SLOTS + 1), -1)
     atom_in.ravel()[cell[::-1]] = serial[::-1]
     atom_in[:, HEAVY_SLOTS] = -1
-    usable = atom_in.take(cell) == serial
-    sizes = np.bincount(run[usable], minlength=len(written))
+    return _Sorted(residue_type, role, atom_in, run, slot, atom_in.take(cell) == serial)
+
+
+def protein_of(parsed: Parsed, counts: dict[str, int]) -> Structure:
+    """`counts` is extended with what is kept and left out."""
+    records = every_conformer = parsed.records
+    if records.alternate.any():
+        records = one_conformer(records)
+        counts["alternate atoms left out"] = len(every_conformer.xyz) - len(records.xyz)
+    meanings = names.Meanings(parsed.parents)
+    found = _sort(records, meanings)
+    if ((found.slot == N) > found.usable).any():
+        records = every_conformer = backbone.split_repeats(records, found.run, found.slot)
+        found = _sort(records, meanings)
+    residue_type, role, atom_in, run, slot, usable = found
+    atoms = np.flatnonzero(usable)
+    sizes = np.bincount(run.take(atoms), minlength=len(role))
 
     residues = np.flatnonzero((role != names.NOT_PROTEIN) & (sizes > 0))
     doubtful = (role == names.UNUSUAL) | records.hetero
     if doubtful[residues].any():
-        residues = _in_chains(records, residues, doubtful, atom_in)
+        residues = backbone.in_chains(records, residues, doubtful, atom_in, every_conformer)
     if not len(residues):
         raise InputError("has no protein chain", "Give a structure with amino acids in ATOM records")
+    absent = (SIZES[residue_type] - sizes + (atom_in[:, OXT] >= 0))[residues]
+    if parsed.open_end and residues[-1] == run[-1] and absent[-1] and (absent > 0).mean() < 0.5:
+        raise stops_early(parsed.open_end)
     chain, chains = _chains(records, residues)
     order = np.argsort(chain, kind="stable")
     residues, chain = residues[order], chain[order]
-    atoms = np.flatnonzero(usable).take(spans((np.cumsum(sizes) - sizes)[residues], sizes[residues]))
+    atoms = atoms.take(spans((np.cumsum(sizes) - sizes)[residues], sizes[residues]))
 
-    kept = np.zeros(len(written), bool)
-    kept[residues] = True
     counts = {"chains": len(chains), "residues": len(residues), "atoms": len(atoms)} | counts
-    absent = SIZES[residue_type] - sizes + (atom_in[:, OXT] >= 0)
-    counts["missing heavy atoms"] = int(absent[residues].sum())
+    counts["missing heavy atoms"] = int(absent.sum())
+    kept, written = np.zeros(len(role), bool), records.labels["name"]
+    kept[residues] = True
     if len(atoms) < records.size[residues].sum():
         counts |= _dropped_atoms(records.name[~usable & kept.take(run)])
     counts |= _tally(written[~kept & (records.size > 0)], _left_out)
     counts |= _tally(written[kept & (role != names.USUAL)], meanings.reading)
+    residue = np.repeat(np.arange(len(residues)), sizes[residues])
     return Structure(
         records.xyz.take(atoms, axis=0),
         records.b_factor.take(atoms),
-        np.repeat(residue_type[residues] * HEAVY_SLOTS, sizes[residues]) + slot.take(atoms),
-        np.repeat(np.arange(len(residues)), sizes[residues]),
+        (residue_type[residues] * HEAVY_SLOTS).take(residue) + slot.take(atoms),
+        residue,
         chain,
         records.labels.take(residues),
         chains,
         {what: count for what, count in counts.items() if count},
-        predicted,
+        not any(
+            word in parsed.method for word in (b"DIFFRACTION", b"NMR", b"MICROSCOPY", b"CRYSTALLOGRAPHY")
+        ),
     )
-
-
-def _in_chains(
-    records: Records, residues: np.ndarray, doubtful: np.ndarray, atom_in: np.ndarray
-) -> np.ndarray:
-    """The residues that are standard ATOM records, or that a peptide bond joins to a neighbour."""
-
-    def position(runs: np.ndarray, slot: int) -> np.ndarray:
-        atoms = atom_in[runs, slot]
-        return np.where(atoms[:, None] >= 0, records.xyz.take(atoms, axis=0), np.nan)
-
-    def bonded(before: np.ndarray, after: np.ndarray) -> np.ndarray:
-        gap = position(before, C) - position(after, N)
-        same_chain = (records.chain[before] == records.chain[after]) & (
-            records.model[before] == records.model[after]
-        )
-        return same_chain & (np.einsum("ij,ij->i", gap, gap) < PEPTIDE_BOND**2)
-
-    residues = residues[~doubtful[residues] | (atom_in[residues, N] >= 0) | (atom_in[residues, C] >= 0)]
-    links = np.flatnonzero(doubtful[residues[:-1]] | doubtful[residues[1:]])
-    links = links[bonded(residues[links], residues[links + 1])]
-    belongs = ~doubtful[residues]
-    belongs[links] = belongs[links + 1] = True
-    return residues[belongs]
 
 
 def _chains(records: Records, residues: np.ndarray) -> tuple[np.ndarray, list[str]]:

@@ -33,5 +33,4 @@ def parse_structure(content: bytes, assembly: int | None = None) -> Structure:
     else:
         parsed = pdb.parse(content)
     records, counts = arrange(parsed, assembly)
-    predicted = not re.search(rb"DIFFRACTION|NMR|MICROSCOPY|CRYSTALLOGRAPHY", parsed.method.upper())
-    return protein_of(records, parsed.parents, counts, predicted)
+    return protein_of(parsed._replace(records=records), counts)

@@ -34,10 +34,13 @@ class Records(NamedTuple):
     def with_atoms(self, atoms: np.ndarray) -> "Records":
         return self._replace(**{field: getattr(self, field)[atoms] for field in self._fields[:5]})
 
+    def with_runs(self, runs: np.ndarray) -> "Records":
+        return self._replace(**{field: getattr(self, field)[runs] for field in self._fields[5:]})
+
     def take(self, runs: np.ndarray) -> "Records":
-        atoms = spans((np.cumsum(self.size) - self.size)[runs], self.size[runs])
-        return self.with_atoms(atoms)._replace(
-            **{field: getattr(self, field)[runs] for field in self._fields[5:]}
+        """These runs, with their atoms."""
+        return self.with_atoms(spans((np.cumsum(self.size) - self.size)[runs], self.size[runs])).with_runs(
+            runs
         )
 
 
@@ -50,9 +53,10 @@ class Copies(NamedTuple):
 
 class Parsed(NamedTuple):
     records: Records
-    method: bytes  # the experiment that the file names, if any
+    method: bytes  # the experiment that the file names, if any, in capitals
     parents: Callable[[], dict[bytes, bytes]]  # of modified residues
     assembly: Callable[[int], list[Copies] | None]  # None if the file describes no assembly at all
+    open_end: str  # if nothing follows the last atom: the line that would close the file
 
 
 def check_atom_count(count: int, what: str = "has") -> None:
@@ -60,6 +64,11 @@ def check_atom_count(count: int, what: str = "has") -> None:
         raise InputError(
             f"{what} more than the limit of {MAX_ATOMS:,} atoms", "Keep only the chains you need"
         )
+
+
+def stops_early(closing: str) -> InputError:
+    remedy = f"{TRUNCATED}; if it is complete, add a last line that says {closing}"
+    return InputError("is truncated: it stops among its atoms", remedy)
 
 
 def no_such_assembly(number: int, described: list[bytes]) -> InputError:

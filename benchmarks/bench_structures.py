@@ -1,0 +1,214 @@
+"""Reading structures, energies, surface, and the `energy` and `classify` commands."""
+
+import csv
+import io
+import os
+import sys
+import tempfile
+import warnings
+from pathlib import Path
+
+import biotite.structure.io.pdb as biotite_pdb
+import biotite.structure.io.pdbx as biotite_cif
+import freesasa
+import gemmi
+import numpy as np
+from harness import REPORTGEN, SHARED, Case, command
+
+from reportgen import read_structure
+from reportgen.files import read_bytes
+from reportgen.structure.interface import Interface
+from reportgen.structure.parameters import ATOMS
+from reportgen.structure.readers import MAX_BYTES
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from openmm_energy import evaluators  # noqa: E402
+
+warnings.filterwarnings("ignore", module="biotite")
+COMPLEXES = [SHARED / f"reference/energy/{name}.pdb.gz" for name in ("2OOB", "1DFJ", "1N2C")]
+STRUCTURES = SHARED / "data/interfaces/structures"
+# PRODIGY's own command sends each parsed structure to a second process. This loop over its Python interface
+# does the same work sooner.
+PRODIGY = """
+import logging, pathlib, sys
+from prodigy_prot.modules.parsers import parse_structure
+from prodigy_prot.modules.prodigy import Prodigy
+logging.disable()
+for path in sorted(pathlib.Path(sys.argv[1]).iterdir()):
+    job = Prodigy(parse_structure(str(path))[0][0])
+    job.predict()
+    print(path.name, job.ba_val)
+"""
+
+
+def protein_only(source):
+    """The first model's standard residues, without alternates or hydrogens: what every tool here can read."""
+    structure = gemmi.read_pdb(str(source), max_line_length=72)
+    structure.setup_entities()
+    structure.remove_alternative_conformations()
+    structure.remove_hydrogens()
+    structure.remove_ligands_and_waters()
+    structure.remove_empty_chains()
+    return structure
+
+
+def same_atoms(ours, theirs):
+    gap = np.abs(ours - theirs).max() if ours.shape == theirs.shape else np.inf
+    return gap < 1e-3, f"{len(ours):,} atoms within {gap:.0e} Å"
+
+
+def within(share):
+    def agree(ours, theirs):
+        gap = np.abs(np.divide(ours, theirs) - 1).max()
+        return gap < share, f"within {100 * gap:.2g}%"
+
+    return agree
+
+
+def reading(scratch):
+    def by_gemmi(path):
+        return np.array(gemmi.FlatStructure(gemmi.read_structure(str(path))).pos)
+
+    peers = [
+        ("pdb", "gemmi", 1, by_gemmi),
+        ("pdb", "biotite", 10, lambda path: biotite_pdb.PDBFile.read(path).get_structure(1).coord),
+        ("cif", "gemmi", None, by_gemmi),
+        (
+            "cif",
+            "biotite",
+            5,
+            lambda path: biotite_cif.get_structure(biotite_cif.CIFFile.read(path), 1).coord,
+        ),
+    ]
+    for source in COMPLEXES:
+        structure = protein_only(source)
+        structure.write_pdb(str(scratch / "read.pdb"))
+        structure.make_mmcif_document().write_file(str(scratch / "read.cif"))
+        size = f"{structure[0].count_atom_sites():,} atoms"
+        for suffix, name, target, peer in peers:
+            path = scratch / f"read.{suffix}"
+            yield Case(
+                f"read {'PDB' if suffix == 'pdb' else 'mmCIF'}",
+                size,
+                "Python",
+                lambda path=path: read_structure(path).xyz,
+                name,
+                lambda path=path, peer=peer: peer(path),
+                target,
+                same_atoms,
+            )
+
+
+def measuring(source):
+    structure = read_structure(source)
+    size = f"{len(structure):,} atoms"
+
+    def pair():
+        return Interface(structure.select(["A"]), structure.select(["B"]))
+
+    def energies():
+        fresh = pair()
+        return fresh.electrostatic.sum(), fresh.desolvation.sum()
+
+    def areas():
+        fresh = pair()
+        return sum(map(np.sum, fresh.accessible)), sum(map(np.sum, fresh.buried))
+
+    def by_freesasa():
+        def total(*sides):
+            radii = np.concatenate([ATOMS.surface_radius[side.kind] for side in sides])
+            xyz = np.vstack([side.xyz for side in sides]).ravel()
+            return freesasa.calcCoord(xyz, radii, parameters).totalArea()
+
+        sides, parameters = pair().sides, freesasa.Parameters({"algorithm": "ShrakeRupley", "n-points": 256})
+        alone = sum(map(total, sides))
+        return alone, alone - total(*sides)
+
+    # Ours builds the hydrogens and gives every residue pair; OpenMM is handed the atoms and gives two totals.
+    sites = pair().sites
+
+    def by_openmm():
+        return [evaluate() for evaluate in evaluators(sites, "CPU")]
+
+    yield Case("energies", size, "Python", energies, "OpenMM CPU", by_openmm, 20, within(1e-3))
+    yield Case("surface", size, "Python", areas, "FreeSASA, 256 dots", by_freesasa, 2, within(0.02))
+
+
+def dimers(count):
+    """Different two-chain entries of the labelled set, spread evenly over it."""
+    with (SHARED / "data/interfaces/labels.tsv").open() as stream:
+        rows = [row for row in csv.DictReader(stream, delimiter="\t") if len(row["chains"]) == 3]
+    rows = list({row["pdb_id"]: row for row in rows if row["file"].endswith("pdb.gz")}.values())
+    for row in (rows[k * len(rows) // count] for k in range(count)):
+        lines = read_bytes(STRUCTURES / row["file"], MAX_BYTES).decode().splitlines()
+        kept = [line[:66] for line in lines if line.startswith("ATOM") and line[21] in row["chains"]]
+        yield row["pdb_id"], "\n".join([*kept, "END\n"])
+
+
+def called(output):
+    return sum(bool(row["call"]) for row in csv.DictReader(io.StringIO(output), delimiter="\t"))
+
+
+def commands(scratch):
+    yield Case(
+        "energy, against starting numpy",
+        "926 atoms",
+        "command",
+        lambda: command(REPORTGEN, "energy", COMPLEXES[0], "--no-cache"),
+        "import numpy",
+        lambda: command(sys.executable, "-c", "import numpy"),
+        0.5,
+    )
+    large = protein_only(COMPLEXES[2])
+    extra = large[0][0].clone()
+    del extra[700:]
+    extra.name = "C"
+    for site in (atom for residue in extra for atom in residue):
+        site.pos += gemmi.Position(300, 0, 0)
+    large[0].add_chain(extra)
+    large.write_pdb(str(scratch / "large.pdb"))
+    size, sides = f"{large[0].count_atom_sites():,} atoms", ("--chains", "A:B,C", "--no-cache")
+    yield Case(
+        "energy --features",
+        size,
+        "command",
+        lambda: command(REPORTGEN, "energy", scratch / "large.pdb", "--features", *sides),
+    )
+    yield Case(
+        "classify", size, "command", lambda: command(REPORTGEN, "classify", scratch / "large.pdb", *sides)
+    )
+
+    for count in (10, 100):
+        folder = scratch / f"dimers{count}"
+        folder.mkdir()
+        for name, text in dimers(count):
+            (folder / f"{name}.pdb").write_text(text)
+
+        def classify(folder=folder):
+            with tempfile.TemporaryDirectory() as empty:
+                return command(
+                    REPORTGEN, "classify", folder, "--jobs", 1, env=os.environ | {"REPORTGEN_CACHE": empty}
+                )
+
+        def all_done(ours, theirs, count=count):
+            return called(ours) == len(
+                theirs.splitlines()
+            ) == count, f"both finish {count}; they predict different things"
+
+        yield Case(
+            "classify",
+            f"{count} complexes, empty cache",
+            "command",
+            classify,
+            "PRODIGY, one process",
+            lambda folder=folder: command(sys.executable, "-c", PRODIGY, folder),
+            10 if count == 100 else None,
+            all_done,
+        )
+
+
+def cases(scratch):
+    yield from reading(scratch)
+    for source in COMPLEXES:
+        yield from measuring(source)
+    yield from commands(scratch)

@@ -1,0 +1,217 @@
+"""`energy` and `classify`, as a user runs them."""
+
+import csv
+import gzip
+import io
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from peptides import WATER, biomt, chain, changed, cif, dimer, interface, pdb, rotation, shifted
+
+from reportgen.cache import Cache
+from reportgen.cli import main
+from reportgen.structure import batch, calls, features, measures, quality
+from reportgen.structure.simulate import Atom, docked, moved, peptide, positions, pushed, turn
+from reportgen.workers import Workers
+
+DIMER = dimer()
+A, B = chain(DIMER, "A"), chain(DIMER, "B")
+
+
+def rows_of(text):
+    return list(csv.DictReader(io.StringIO(text), delimiter="\t"))
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """run(words, name=text…) writes the files, and gives the exit status, the rows and standard error."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(words, files=()):
+        for name, text in dict(files).items():
+            Path(name).parent.mkdir(exist_ok=True, parents=True)
+            Path(name).write_text(text)
+        status = main([*words.split(), "--jobs", "1"])
+        output = capsys.readouterr()
+        return status, rows_of(output.out), output.err
+
+    return run
+
+
+def test_totals_features_and_residues_agree(run):
+    pair = interface(pdb(DIMER), "B", "A")
+    renumbered = changed(DIMER, {"chain": "A", "number": 2}, number=-1, insertion="C")
+    _, [row], notes = run("energy x.pdb --chains B:A --features", {"x.pdb": pdb([*renumbered, WATER])})
+    assert list(row)[-282:] == list(features.NAMES) and (row["file"], row["chains"]) == ("x.pdb", "B:A")
+    assert [float(row[name]) for name in features.NAMES] == pytest.approx(pair.features, abs=1e-5)
+    assert "waters left out 1" in notes
+    _, residues, _ = run("energy x.pdb --residues")
+    assert [residues[1][k] for k in ("chain", "number", "insertion", "residue")] == ["A", "-1", "C", "ASP"]
+    for side in "AB":
+        for energy in ("electrostatic", "desolvation"):
+            total = sum(float(r[energy]) for r in residues if r["chain"] == side)
+            assert total == pytest.approx(float(row[energy]), abs=1e-3)
+
+
+def test_each_touching_pair_gets_a_row(run):
+    atoms = DIMER + docked(A, peptide("KDLE", "C"), 180) + shifted(peptide("KDLE", "D"), [0, 60, 0])
+    _, rows, _ = run("energy x.cif", {"x.cif": cif(atoms)})
+    assert [row["chains"] for row in rows] == ["A:B", "A:C"]
+
+
+def test_an_assembly_is_built_on_request(run):
+    turned = moved(A, turn(180), [0, 0, 0])
+    operators = [(turn(0), [0, 0, 0]), (turn(180), (positions(pushed(A, turned)) - positions(turned))[0])]
+    _, [alone], _ = run("classify x.pdb", {"x.pdb": pdb(A, biomt(operators))})
+    _, [built], _ = run("classify x.pdb --assembly 1")
+    assert not alone["call"] and built["chains"] == "A:A-2" and "homomer" in built["flags"]
+
+
+NO_CALL = {
+    "only one protein chain": pdb(A),
+    "do not touch": pdb(A + shifted(B, [40, 0, 0])),
+    "only Cα (CA) atoms": pdb([atom for atom in DIMER if atom.name == "CA"]),
+}
+
+
+@pytest.mark.parametrize("cause", NO_CALL)
+def test_no_interface_is_a_status_and_never_zeros(run, cause):
+    status, [row], _ = run("classify in/x.pdb", {"in/x.pdb": NO_CALL[cause]})
+    assert status == 0 and cause in row["status"] and row["call"] == row["probability"] == ""
+    status, rows, error = run("energy in/x.pdb")
+    assert (status, rows) == (2, []) and "x.pdb" in error and cause in error
+    status, [row], _ = run("energy in")
+    assert status == 0 and cause in row["status"] and row["electrostatic"] == ""
+
+
+@pytest.mark.parametrize(
+    "words, message",
+    [
+        ("energy x.pdb --chains A:Z", "x.pdb: has no protein chain 'Z'. Its protein chains are A, B."),
+        ("classify x.pdb --chains A,B", "two groups"),
+        ("classify x.pdb --chains A:A", "twice"),
+        ("classify missing.pdb", "missing.pdb: cannot be read"),
+        ("classify empty", "holds no .pdb"),
+        ("classify x.pdb --model x.pdb", "does not hold an interface model"),
+        ("classify x.pdb --save-model m.json", "--labels"),
+        ("classify", "nothing to classify"),
+    ],
+)
+def test_a_wrong_call_ends_with_status_two(run, words, message):
+    status, rows, error = run(words, {"x.pdb": pdb(DIMER), "empty/notes.txt": ""})
+    assert (status, rows) == (2, []) and message in error
+
+
+def test_equal_names_in_two_folders_and_a_companion_file(run):
+    files = {"in/a/ranked_0.pdb": pdb(DIMER), "in/b/ranked_0.pdb": pdb(DIMER), "in/a/._ranked_0.pdb": "\0\5"}
+    for words in ("classify in", f"classify {' '.join(files)}"):
+        status, rows, _ = run(words, files)
+        assert status == 0 and [row["file"] for row in rows] == ["in/a/ranked_0.pdb", "in/b/ranked_0.pdb"]
+
+
+def test_one_broken_file_among_500(cli, tmp_path):
+    for k in range(500):
+        (tmp_path / f"{k:03}.pdb.gz").write_bytes(
+            gzip.compress(pdb(DIMER).encode(), 1)[: 900 if k == 7 else None]
+        )
+    done = cli("classify", tmp_path, "--jobs", 2)
+    rows = rows_of(done.stdout)
+    assert done.returncode == 1 and "007.pdb.gz: the gzip data is truncated" in done.stderr
+    assert [k for k, row in enumerate(rows) if not row["call"]] == [7] and len(rows) == 500
+    assert rows[7]["status"].startswith("error: the gzip data is truncated")
+
+
+def test_the_call_ignores_order_position_waters_and_hydrogens(run):
+    wet = [b for a in DIMER for b in [a, *[a._replace(name="H", xyz=(0, 0, 0))] * (a.name == "O")]] + [WATER]
+    files = {
+        "in/clean.pdb": pdb(DIMER),
+        "in/swapped.pdb": pdb(B + A),
+        "in/moved.cif": cif(moved(DIMER, rotation(1), [50, -70, 9]), decimals=9),
+        "in/wet.pdb": pdb(wet),
+    }
+    _, rows, _ = run("classify in", files)
+    assert len(rows) == 4 and len({tuple(row[k] for k in calls.COLUMNS[2:]) for row in rows}) == 1
+
+
+def by_atom(backbone, side_chain):
+    return [a._replace(b_factor=backbone if a.name in ("N", "CA", "C", "O") else side_chain) for a in DIMER]
+
+
+@pytest.mark.parametrize(
+    "text, low",
+    [
+        (pdb(by_atom(40, 40)), True),
+        (pdb(by_atom(0.4, 0.4)), True),
+        (pdb(by_atom(50, 40)), True),
+        (pdb(by_atom(95, 90)), False),
+        (pdb(by_atom(20, 30)), None),
+        (pdb(by_atom(40, 40), "EXPDTA    X-RAY DIFFRACTION\n"), None),
+        (pdb(DIMER), None),
+    ],
+    ids=["per residue", "out of one", "per atom", "confident", "B-factors", "experiment", "zeros"],
+)
+def test_plddt_is_told_from_b_factors(run, text, low):
+    _, [row], _ = run("classify x.pdb", {"x.pdb": text})
+    assert ("low pLDDT" in row["flags"], row["plddt"] == "") == (bool(low), low is None)
+
+
+def test_clashes_and_missing_side_chains_are_flagged(run):
+    bare = [atom for atom in DIMER if atom.chain == "B" or atom.name in ("N", "CA", "C", "O", "CB", "CG")]
+    files = {"in/a.pdb": pdb(DIMER), "in/b.pdb": pdb(A + shifted(B, [-4, 0, 0])), "in/c.pdb": pdb(bare)}
+    _, rows, notes = run("classify in", files)
+    assert ["clashes" in row["flags"] for row in rows] == [False, True, False]
+    assert ["missing atoms" in row["flags"] for row in rows] == [False, False, True]
+    assert "unlike training data" in rows[0]["flags"] and calls.FLAGS["clashes"] in notes
+    bridge = [Atom("SG", "CYS", "A", 1, (0, 0, 0)), Atom("SG", "CYS", "B", 1, (2.05, 0, 0))]
+    assert quality.clashes(interface(pdb(bridge))) == 0
+
+
+def test_a_user_fits_saves_and_applies_a_model(run):
+    """The labels are the reverse of the bundled model's view, so only the user's model can give them back."""
+    files, labels = {}, ["file\tchains\tlabel\tfamily"]
+    for k in range(12):
+        sequence = ("LVIFAMLVIFAMLVIF", "KEDRSNKEDRSNKEDR")[k % 2][k // 2 :]
+        first = peptide(sequence, "A")
+        files[f"in/{k:02}.pdb"] = pdb(first + pushed(first, peptide(sequence[::-1], "B")))
+        labels.append(f"{k:02}.pdb\tA:B\t{('transient', 'obligate')[k % 2]}\tf{k}")
+    files["labels.tsv"] = "\n".join(labels)
+    assert run("classify --labels labels.tsv --labelled in --save-model m.json", files)[:2] == (0, [])
+    _, rows, _ = run("classify in --model m.json")
+    assert [row["call"] for row in rows] == ["transient", "obligate"] * 6
+    assert rows != run("classify in")[1]
+
+
+def test_only_changed_files_are_measured_again(tmp_path, monkeypatch):
+    measured, original = [], measures.totals
+    monkeypatch.setattr(measures, "totals", lambda pair: measured.append(pair.chains) or original(pair))
+
+    def outcomes(text, chains=None):
+        (tmp_path / "x.pdb").write_text(text)
+        tasks = [batch.Task(tmp_path / "x.pdb", chains)]
+        return list(batch.measure_files(tasks, calls.examine, Workers(), Cache(tmp_path / "cache")))
+
+    assert outcomes(pdb(DIMER)) == outcomes(pdb(DIMER)) and measured == ["A:B"]
+    outcomes(pdb(DIMER), "B:A")
+    outcomes(pdb(changed(DIMER, {"chain": "B"}, chain="C")))
+    assert measured == ["A:B", "B:A", "A:C"]
+
+
+def test_a_killed_run_resumes_to_the_same_bytes(cli, tmp_path):
+    folder, cache = tmp_path / "in", tmp_path / "cache"
+    folder.mkdir()
+    for k in range(40):
+        (folder / f"{k}.pdb").write_text(pdb(A + shifted(B, [0, 0, k / 50])))
+    environment = {"REPORTGEN_CACHE": str(cache)}
+    command = [sys.executable, "-m", "reportgen", "classify", str(folder), "--jobs", "1"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | environment) as first:
+        while len(list(cache.glob("*/[0-9a-f]*"))) < 3 and first.poll() is None:
+            time.sleep(0.005)
+        first.kill()
+    done = {entry: entry.stat().st_mtime_ns for entry in cache.glob("*/[0-9a-f]*")}
+    resumed = cli("classify", folder, "--jobs", 2, env=environment)
+    assert resumed.stdout == cli("classify", folder, "--jobs", 1, "--no-cache").stdout
+    assert len(done) >= 3 and all(entry.stat().st_mtime_ns == written for entry, written in done.items())
