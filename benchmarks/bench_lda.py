@@ -13,7 +13,7 @@ from reportgen.evaluation.protocols import HOLDOUTS, TEST_SHARE, holdout_curves
 from reportgen.evaluation.splits import stratified_holdout
 from reportgen.files import bundled
 from reportgen.models import FisherLDA, SparseLDA
-from reportgen.models.lda import Scatter
+from reportgen.models.centroid import Classes
 from reportgen.structure.labelled import from_features
 
 GAMMA, L1 = 0.05, 0.1
@@ -51,13 +51,12 @@ def one_fit_per_split(X: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 
 def lasso_by_peer(X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """The same lasso step, by coordinate descent. Its target comes from our closed form, whose time it includes."""
-    model = SparseLDA().fit(X, y)
-    scatter = Scatter.of(X - model.mean_, model.class_means_, y, GAMMA)
-    W = np.vstack([scatter.between, scatter.within])
-    target = np.r_[scatter.between @ model.directions_[:, 0], np.zeros(len(X))]
+    """With two classes the lasso's target is fixed up to its scale, so the direction is one elastic net."""
+    parts = Classes.of(X, y)
+    W = np.vstack([np.sqrt(parts.shares * len(X))[:, None] * parts.offsets, parts.deviations])
+    target = np.r_[np.array([-1, 1]) / np.sqrt(np.bincount(y)), np.zeros(len(X))]
     penalty = L1 * np.abs(W.T @ target).max()
-    total = penalty + scatter.ridge
+    total = penalty + GAMMA * np.vdot(parts.deviations, parts.deviations) / X.shape[1]
     net = ElasticNet(total / len(W), l1_ratio=penalty / total, fit_intercept=False, tol=1e-8, max_iter=10**5)
     return net.set_params(precompute=len(W) > W.shape[1]).fit(W, target).coef_
 

@@ -1,6 +1,7 @@
 """`kind: table-classification`: the study of `feature_study` on any labelled table of numbers."""
 
 import hashlib
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -69,7 +70,7 @@ def _read(settings: Settings) -> tuple[Dataset, Input, list[str]]:
             raise InputError("one column cannot be both label and group", "Change `group:`", path)
         group = None
     others = sorted(set(range(len(sheet.header))) - {label, group, *map(sheet.need, settings.ignore)})
-    unused = [c for c in others if simple(sheet.header[c]) in ID_HEADINGS or not sheet.is_numeric(c)]
+    unused = [c for c in others if simple(sheet.header[c]) in ID_HEADINGS or not _measured(sheet, c)]
     columns = sorted(set(others) - set(unused))
     if not columns:
         raise InputError("has no column of numbers", "Give a row per example and a column per feature", path)
@@ -98,6 +99,13 @@ def _read(settings: Settings) -> tuple[Dataset, Input, list[str]]:
         "table", settings.table.name, "table of features", hashlib.sha256(parsed).hexdigest(), counts
     )
     return data, read, [sheet.header[c] for c in unused]
+
+
+def _measured(sheet: Sheet, column: int) -> bool:
+    """Whether a column is meant as numbers. One of `5%` or `(2.1)` is, and is then refused, not left out."""
+    cells = sheet.raw(column)[:50]
+    alike = sum(bool(re.fullmatch(r"\W{0,3}\d[\d.,]*([eE][-+]?\d+)?\W{0,3}", cell)) for cell in cells)
+    return 2 * alike > len(cells) or sheet.is_numeric(column)
 
 
 def _numbered(keys: list) -> np.ndarray:

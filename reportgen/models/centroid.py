@@ -1,6 +1,6 @@
 """Nearest centroid: a row goes to the class whose mean is closest. Large or small, classes count alike."""
 
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,13 +9,27 @@ from reportgen.models.checks import as_classes, as_matrix
 from reportgen.models.classifier import Classifier
 
 Self = TypeVar("Self", bound="NearestCentroid")
+BLOCK = 64  # rows at a time, to spare a second copy of them all
 
 
-def class_means(rows: np.ndarray, codes: np.ndarray) -> np.ndarray:
-    """One mean per class, (k, p), for classes numbered from 0."""
-    members = codes == np.arange(codes.max() + 1)[:, None]
-    # eq: m_c = frac{1}{n_c} ∑_{i ∈ c} x_i
-    return members @ rows / members.sum(axis=1, keepdims=True)
+class Classes(NamedTuple):
+    """Rows taken apart into the overall mean, their class's offset from it, and their own offset from that."""
+
+    mean: np.ndarray  # (p,)
+    shares: np.ndarray  # (k,) of the rows
+    offsets: np.ndarray  # (k, p)
+    deviations: np.ndarray  # (n, p)
+
+    @classmethod
+    def of(cls, rows: np.ndarray, codes: np.ndarray) -> "Classes":
+        """Classes are numbered from 0. Sums are taken from the first row, so a constant column is exactly 0."""
+        sizes, deviations = np.bincount(codes), rows - rows[0]
+        # eq: m_c = frac{1}{n_c} ∑_{i ∈ c} x_i
+        means = (codes == np.arange(len(sizes))[:, None]) @ deviations / sizes[:, None]
+        for start in range(0, len(rows), BLOCK):
+            deviations[start : start + BLOCK] -= means[codes[start : start + BLOCK]]
+        mean = sizes @ means / len(rows)
+        return cls(rows[0] + mean, sizes / len(rows), means - mean, deviations)
 
 
 def closeness(points: np.ndarray, centroids: np.ndarray) -> np.ndarray:
@@ -33,10 +47,9 @@ class NearestCentroid(Classifier):
     def fit(self: Self, X: ArrayLike, y: ArrayLike) -> Self:
         rows = as_matrix(X)
         classes, codes = as_classes(y, len(rows))
-        self.mean_ = rows.mean(axis=0)
-        centred = rows - self.mean_
-        self.class_means_ = class_means(centred, codes)
-        self._learn(centred, codes)
+        parts = Classes.of(rows, codes)
+        self.mean_, self.offsets_ = parts.mean, parts.offsets
+        self._learn(parts)
         self.classes_ = classes
         return self
 
@@ -46,7 +59,7 @@ class NearestCentroid(Classifier):
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         """A score per row and class; with two classes, the second's less the first's."""
-        scores = closeness(self.transform(X), self._project(self.class_means_))
+        scores = closeness(self.transform(X), self._project(self.offsets_))
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
     def predict(self, X: ArrayLike) -> np.ndarray:
@@ -57,7 +70,7 @@ class NearestCentroid(Classifier):
         self.require_fitted()
         return as_matrix(X, len(self.mean_)) - self.mean_
 
-    def _learn(self, centred: np.ndarray, codes: np.ndarray) -> None:
+    def _learn(self, parts: Classes) -> None:
         """Learn the projection; here there is none."""
 
     def _project(self, centred: np.ndarray) -> np.ndarray:

@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.models.centroid import NearestCentroid
+from reportgen.models.centroid import Classes, NearestCentroid
 from reportgen.models.gram import Gram
-from reportgen.models.scaling import Scaler
 
 # The least ridge, as a share of the mean variance. It keeps S invertible when no class varies at all.
 LEAST_RIDGE = 1e-9
@@ -24,24 +23,24 @@ NEGLIGIBLE = 1e-12
 class Scatter(NamedTuple):
     within: np.ndarray  # H_w, (n, p)
     between: np.ndarray  # H_b, (k, p)
-    ridge: float
+    gram: Gram  # S
 
     @classmethod
-    def of(cls, centred: np.ndarray, means: np.ndarray, codes: np.ndarray, gamma: float) -> "Scatter":
-        """From rows and class means, both measured from the overall mean."""
-        n, p = centred.shape
+    def of(cls, parts: Classes, gamma: float) -> "Scatter":
+        """`parts.deviations` become H_w in place."""
+        within, (n, p) = parts.deviations, parts.deviations.shape
         # eq: H_{w, i} = frac{x_i − m_{c(i)}}{sqrt{n}}
-        within = (centred - means[codes]) / np.sqrt(n)
+        within *= 1 / np.sqrt(n)
         # eq: H_{b, c} = sqrt{frac{n_c}{n}} (m_c − m)
-        between = np.sqrt(np.bincount(codes) / n)[:, None] * means
+        between = np.sqrt(parts.shares)[:, None] * parts.offsets
         trace = np.vdot(within, within)
         floor = LEAST_RIDGE * (trace + np.vdot(between, between)) or 1.0
         # eq: S = S_w + γ frac{tr(S_w)}{p} I
-        return cls(within, between, float(max(gamma * trace, floor) / p))
+        return cls(within, between, Gram.of(within, float(max(gamma * trace, floor) / p)))
 
     def discriminants(self) -> tuple[np.ndarray, np.ndarray]:
         """The eigenvalues Λ, largest first, and the (p, q) directions V, scaled so that VᵀSV = I."""
-        solved = Gram(self.within, self.ridge).solve(self.between.T)
+        solved = self.gram.solve(self.between.T)
         # eq: H_b S^{−1} H_b^T = E Λ E^T
         values, vectors = leading_eigenpairs(self.between @ solved, min(len(self.between) - 1, len(solved)))
         # eq: V = S^{−1} H_b^T E Λ^{−1/2}
@@ -51,9 +50,8 @@ class Scatter(NamedTuple):
 
     def whiten(self, B: np.ndarray) -> np.ndarray:
         """Directions that span those of B, and along which every class has unit spread."""
-        spread = self.within @ B
         # eq: B^T S B = U D U^T
-        values, vectors = leading_eigenpairs(spread.T @ spread + self.ridge * B.T @ B, B.shape[1])
+        values, vectors = leading_eigenpairs(B.T @ (self.gram.times(B) + self.gram.ridge * B), B.shape[1])
         return B @ (vectors / np.sqrt(values)) @ vectors.T
 
 
@@ -76,7 +74,7 @@ class Discriminant(NearestCentroid):
     @property
     def coef_(self) -> np.ndarray:
         """The weight of each feature in `decision_function`: (1, p) for two classes, else (k, p)."""
-        weights = self._project(self.class_means_) @ self.directions_.T
+        weights = self._project(self.offsets_) @ self.directions_.T
         return np.diff(weights, axis=0) if len(weights) == 2 else weights
 
 
@@ -86,8 +84,13 @@ class FisherLDA(Discriminant):
     It is solved for standardised features with the least ridge, which matters only where S_w is singular.
     """
 
-    def _learn(self, centred: np.ndarray, codes: np.ndarray) -> None:
-        scale = Scaler.fit(centred + self.mean_).scale
-        scatter = Scatter.of(centred / scale, self.class_means_ / scale, codes, gamma=0)
+    def _learn(self, parts: Classes) -> None:
+        deviations = parts.deviations
+        variance = (
+            np.einsum("ij,ij->j", deviations, deviations) / len(deviations) + parts.shares @ parts.offsets**2
+        )
+        scale = np.sqrt(np.where(variance > 0, variance, 1))
+        deviations *= 1 / scale
+        scatter = Scatter.of(parts._replace(offsets=parts.offsets / scale), gamma=0)
         self.eigenvalues_, directions = scatter.discriminants()
         self.directions_ = directions / scale[:, None]

@@ -19,9 +19,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from reportgen.errors import InputError
-from reportgen.models.centroid import closeness
+from reportgen.models.centroid import Classes, closeness
 from reportgen.models.checks import as_number
-from reportgen.models.gram import Gram
 from reportgen.models.lasso import TOLERANCE as LASSO_TOLERANCE
 from reportgen.models.lasso import lasso
 from reportgen.models.lda import Discriminant, Scatter
@@ -51,14 +50,15 @@ def alternate(
     penalties = 2 * l1 * np.abs(H.T @ Y).max(axis=0)
     if not penalties.any():
         return B, penalties, Alternation(0, 0.0, True, ())
-    # eq: W̃^T W̃ = H_b^T H_b + λ S
-    gram = Gram(np.vstack([H, np.sqrt(lam) * scatter.within]), lam * scatter.ridge)
+    # The lasso is solved divided by λ, so that S can be used as it stands.
+    # eq: frac{W̃^T W̃}{λ} = S + frac{H_b^T H_b}{λ}
+    gram = scatter.gram.with_rows(H / np.sqrt(lam))
     B, objective, residual = np.zeros_like(B), [0.0], 0.0
     turn, streak, settled = np.eye(len(values)), 0, False
     for rounds in range(1, MAX_ROUNDS + 1):  # noqa: B007
         C = H.T @ Y
         # eq: β_j = argmin_β β^T W̃^T W̃ β − 2 y_j^T H_b β + λ_{1, j} ‖β‖_1
-        fits = [lasso(gram, c, penalty / 2, start) for c, penalty, start in zip(C.T, penalties, B.T)]
+        fits = [lasso(gram, c / lam, mu / (2 * lam), start) for c, mu, start in zip(C.T, penalties, B.T)]
         trial = np.column_stack([fit.beta for fit in fits])
         # At a lasso's optimum its quadratic term equals cᵀβ − ½λ₁‖β‖₁, which leaves this of the objective.
         value = float(penalties @ np.abs(trial).sum(axis=0) / 2 - np.vdot(C, trial))
@@ -97,13 +97,13 @@ class SparseLDA(Discriminant):
     def __init__(self, gamma: float = 0.05, l1: float = 0.0, m: int | None = None, lam: float = 1.0) -> None:
         self.gamma, self.l1, self.m, self.lam = gamma, l1, m, lam
 
-    def _learn(self, centred: np.ndarray, codes: np.ndarray) -> None:
+    def _learn(self, parts: Classes) -> None:
         gamma, l1 = as_number("gamma", self.gamma, zero=True), as_number("l1", self.l1, zero=True)
         if l1 >= 1:
             raise InputError(f"l1 is {l1}, which leaves no feature", "Give a share of at least 0 and below 1")
         if self.m is not None and not (isinstance(self.m, Integral) and self.m >= 1):
             raise InputError(f"m is {self.m!r}", "Give a whole number of at least 1, or None to keep all")
-        scatter = Scatter.of(centred, self.class_means_, codes, gamma)
+        scatter = Scatter.of(parts, gamma)
         self.beta_, self.lambda1_, self.certificate_ = alternate(
             scatter, *scatter.discriminants(), as_number("lam", self.lam), l1
         )
@@ -132,7 +132,7 @@ class SparseLDA(Discriminant):
             # eq: z(m) = z(m − 1) + x_{j(m)} β_{j(m)}
             return np.cumsum(block[:, self.ranking_, None] * ranked, axis=1)
 
-        centroids = running(self.class_means_).swapaxes(0, 1)
+        centroids = running(self.offsets_).swapaxes(0, 1)
         errors, step = np.zeros(len(ranked)), max(1, BLOCK_VALUES // (len(ranked) * len(self.classes_)))
         for start in range(0, len(rows), step):
             part = slice(start, start + step)

@@ -110,7 +110,7 @@ def test_the_lasso_equals_scikit_learn_from_any_start(seed, shape, share):
     rng = np.random.default_rng(seed)
     W, target = rng.normal(size=shape), rng.normal(size=shape[0])
     penalty = (share + 0.01) * np.abs(W.T @ target).max()
-    found = lasso(Gram(W, 0.3), W.T @ target, penalty, rng.normal(size=shape[1]))
+    found = lasso(Gram.of(W, 0.3), W.T @ target, penalty, rng.normal(size=shape[1]))
     total = penalty + 0.3
     net = peer(total / len(W), l1_ratio=penalty / total, fit_intercept=False, tol=1e-13, max_iter=10**6)
     assert found.converged

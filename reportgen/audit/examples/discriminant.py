@@ -6,6 +6,7 @@ from reportgen.audit.examples import Step
 from reportgen.evaluation import metrics, splits
 from reportgen.files import bundled
 from reportgen.models import PCA, FisherLDA, SparseLDA
+from reportgen.models.centroid import Classes
 from reportgen.models.lda import Scatter
 from reportgen.structure import classifier, descriptors, families
 from reportgen.structure.interface import Interface
@@ -46,7 +47,7 @@ PAGES = {
 def lda() -> list[Step]:
     X, y = np.array([[0.0, 0], [2, 1], [1, 2], [3, 0], [5, 1], [4, 2]]), np.array([0, 0, 0, 1, 1, 1])
     model = FisherLDA().fit(X, y)
-    within = Scatter.of(X - model.mean_, model.class_means_, y, gamma=0).within
+    within = Scatter.of(Classes.of(X, y), gamma=0).within
     scatter, pca = within.T @ within, PCA.fit(X, 1)
     return [
         Step("Six points in two classes.", Table.from_columns({"x₁": X[:, 0], "x₂": X[:, 1], "class": y})),
@@ -57,7 +58,7 @@ def lda() -> list[Step]:
             Table.from_columns(
                 {
                     "feature": ["x₁", "x₂"],
-                    "m₁ − m₀": np.diff(model.class_means_, axis=0)[0].round(9),
+                    "m₁ − m₀": np.diff(model.offsets_, axis=0)[0].round(9),
                     "S, x₁": scatter[0],
                     "S, x₂": scatter[1],
                     "direction": model.coef_[0],
@@ -85,10 +86,10 @@ def rslda() -> list[Step]:
     X = np.array([[0.0, 0, 1, 0, 1], [2, 2, 0, 1, 0], [4, 2, 1, 1, 0], [6, 2, 1, 0, 1]])
     y, names = np.array([0, 0, 1, 1]), [f"x{k}" for k in "₁₂₃₄₅"]
     plain, sparse = (SparseLDA(gamma=1, l1=l1).fit(X, y) for l1 in (0, 0.2))
-    scatter = Scatter.of(X - plain.mean_, plain.class_means_, y, gamma=1)
+    scatter = Scatter.of(Classes.of(X, y), gamma=1)
     H, W, beta = scatter.between, scatter.within, sparse.beta_[:, 0]
     target = H @ scatter.discriminants()[1][:, 0]
-    pull = 2 * (H.T @ (target - H @ beta) - W.T @ W @ beta - scatter.ridge * beta)
+    pull = 2 * (H.T @ (target - H @ beta) - W.T @ W @ beta - scatter.gram.ridge * beta)
     return [
         Step(
             "Four rows and five features, so the scatter within classes is singular and needs the ridge; "
