@@ -26,6 +26,7 @@ MAX_WHOLE_BYTES = 128 * MIB  # for a table that is held whole
 BLOCK = MIB // 4
 HEAD_LINES = 120
 MAX_CELL_LINES = 100  # within quotes
+PLAIN = bytes(c for c in range(33, 127) if chr(c) not in '"#`')  # what no rule of reading applies to
 NOT_TEXT = {
     b"PK\x03\x04": (
         "is a workbook or a zip archive",
@@ -63,7 +64,8 @@ class TextTable:
         lines = list(islice(numbered, 10 * HEAD_LINES))
         body = [(n, line) for n, line in lines if not is_comment(line)][:HEAD_LINES]
         self.separator = find_separator([line for _, line in body])
-        self.marks = [","] if self.separator == ";" else []
+        commas = self.separator == ";" and any(re.search(r";[-\d. ]*\d,\d", line) for _, line in body)
+        self.marks = [","] if commas else []
         comments = [
             Row(n, _trimmed(cells), len(cells), True)
             for n, line in lines
@@ -155,27 +157,21 @@ class TextTable:
         )
 
     def _regular(self, header: list[str], line: int, text: str) -> Sheet | None:
-        """Most blocks are a plain grid, which one call splits. None if this one is not."""
+        """Most blocks are a full grid of plain words, which one call splits. None if this one is not."""
         mark = self.separator
         width = text.count(mark, 0, text.find("\n")) + 1
-        if (
-            '"' in text
-            or "`" in text
-            or ("#" in text and "\n#" in f"\n{text}")
-            or (header and width > len(header))
-        ):
+        # With the plain characters gone, such a block is the same run of separators on every line.
+        frame = text.encode().translate(None, PLAIN.replace(mark.encode(), b""))
+        count = len(frame) // width
+        if frame != (mark * (width - 1) + "\n").encode() * count or (header and width > len(header)):
             return None
-        if mark == " " and ("\t" in text or "  " in text or " \n" in text):
+        cells = text.replace("\n", mark).split(mark)
+        cells.pop()
+        leading = cells[::width]
+        if "" in (cells if mark == " " else leading) or (header and header[0] in leading):
             return None
-        cells = text.replace("\n", f"{mark}\n{mark}").split(mark)
-        count, stride = text.count("\n"), width + 1
-        if len(cells) != count * stride + 1 or cells[width::stride].count("\n") != count:
-            return None
-        leading = set(cells[: count * stride : stride])
-        if not all(map(str.strip, leading)) or (header and header[0] in leading):
-            return None
-        starts = range(0, count * stride, stride)
-        return Sheet(self.path, header, self.marks, cells, starts, [width] * count, range(line, line + count))
+        starts, lines = range(0, len(cells), width), range(line, line + count)
+        return Sheet(self.path, header, self.marks, cells, starts, [width] * count, lines)
 
     def _ragged(self, header: list[str], rows: Iterable[tuple[int, list[str]]]) -> Sheet:
         cells: list[str] = []

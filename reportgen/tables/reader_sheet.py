@@ -63,6 +63,7 @@ class Sheet:
     ) -> None:
         self.path, self.header, self.cells = path, header, cells
         self.starts, self.widths, self.lines = starts, widths, lines
+        self.plain = isinstance(starts, range)  # a full grid, whose cells need no cleaning
         self.marks = marks  # the file's decimal mark, once known; shared by all its sheets
 
     def __len__(self) -> int:
@@ -93,8 +94,8 @@ class Sheet:
 
     def raw(self, column: int) -> list[str]:
         """The cells as written; empty where a row is too short."""
-        if isinstance(self.starts, range) and self.widths and column < self.widths[0]:
-            return self.cells[column : self.starts.stop : self.starts.step]
+        if self.plain and column < self.widths[0]:
+            return self.cells[column :: self.widths[0]]
         return [self.cells[s + column] if column < w else "" for s, w in zip(self.starts, self.widths)]
 
     def rows(self, first: int = 0) -> Iterator[list[str]]:
@@ -105,8 +106,7 @@ class Sheet:
     def text(self, column: int, required: bool = True) -> list[str]:
         """The cells without padding. A damaged one is refused, and so is an empty one if `required`."""
         cells = self.raw(column)
-        joined = "".join(cells)
-        if not (joined.isascii() and joined.isprintable()) or " " in joined or "#" in joined:
+        if not self.plain and re.search(r'[^!"$-~]', "".join(cells)):
             cells = [self._clean(cell, row, column) for row, cell in enumerate(cells)]
         if required and "" in cells:
             raise self.error(
@@ -154,12 +154,10 @@ class Sheet:
             self.marks[:] = fitting
         elif readings["."] != readings[","]:
             row = next(r for r, (x, y) in enumerate(zip(*readings.values())) if x != y)
-            if "," not in cells[row]:
-                return np.array(readings["."], dtype=float)
-            if not self.marks:
+            if not self.marks and "," in cells[row]:
                 cause = (
                     f"the comma of {shown(cells[row])} in {self.title(column)} may mark decimals or thousands"
                 )
                 raise self.error(row, cause, "Save the numbers with decimal points and no grouping")
-            fitting = self.marks
+            fitting = self.marks or ["."]
         return np.array(readings[fitting[0]], dtype=float)

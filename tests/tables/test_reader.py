@@ -78,6 +78,11 @@ def test_numbers(tmp_path, cells, expected):
         assert sheet.numbers(1).tolist() == expected
 
 
+def test_the_decimal_mark_of_one_column_settles_another(tmp_path):
+    assert read_table(save(tmp_path, "id;n;x\np;1.539;0,5\n")).numbers(1).tolist() == [1539]
+    assert read_table(save(tmp_path, "id;n;x\np;1.539;0.5\n")).numbers(1).tolist() == [1.539]
+
+
 def test_a_bad_byte_matters_only_in_a_cell_that_is_used(tmp_path):
     sheet = read_table(save(tmp_path, 'id\tnote\na\t"two\nlines"\nb\tcaf\xe9\n'.encode("latin-1")))
     assert (sheet.text(0), list(sheet.lines)) == (["a", "b"], [2, 4])
