@@ -14,7 +14,8 @@ _TOKEN = re.compile(rf'"[^"]*"|[0-9]+(?:\.[0-9]+)?|[A-Za-z]+[0-9]*[{_ACCENTS}]*|
 _MARKS = {"\u0302": "^", "\u0303": "~", "\u0304": "¯", "\u0305": "¯", "\u0307": "˙"}
 _OPENING, _CLOSING, _BARS = "([⟨⌊⌈{", ")]⟩⌋⌉}", "|‖"
 _RELATIONS = "=≤≥<>≈←→⇔⇒≠∝"
-_LARGE = "∑∏⋃⋂"
+_LIMITED = ("∑", "∏", "⋃", "⋂", "max", "min", "argmax", "argmin")  # their scripts go below and above
+_SIGN = "−x"  # stands for a plus or minus that has nothing on its left
 _TIGHT = 'stretchy="false" lspace="0" rspace="0"'
 _THIN = '<mspace width="0.17em"></mspace>'
 
@@ -76,7 +77,7 @@ class _Parser:
             scripts[mark] = self.argument()
         if not scripts:
             return base
-        limits = token in (*_LARGE, "max", "min", "argmax", "argmin")
+        limits = token in _LIMITED
         tags = ("munder", "mover", "munderover") if limits else ("msub", "msup", "msubsup")
         tag = tags[("_" in scripts) + 2 * ("^" in scripts) - 1]
         return f"<{tag}>{base}{scripts.get('_', '')}{scripts.get('^', '')}</{tag}>"
@@ -84,37 +85,37 @@ class _Parser:
     def row(self) -> list[tuple[str, str]]:
         """Terms up to the brace that closes this group, each with its first token."""
         terms: list[tuple[str, str]] = []
-        shown_braces, previous = 0, ""
+        shown_braces, previous = 0, "("
         while (token := self.peek()) and (token != "}" or shown_braces):
             shown_braces += (token == "{") - (token == "}")
-            if token in "−-+±" and (not previous or previous in f"{_OPENING}{_RELATIONS},"):
-                markup = self.term().replace("<mo>", '<mo lspace="0" rspace="0">', 1)
-                token = "sign"
-            else:
-                markup = self.term()
-                if previous and previous != "sign" and '"' in (token[0], previous[0]):
-                    markup = markup if previous in _OPENING or token in f"{_CLOSING}," else 2 * _THIN + markup
-                elif (
-                    previous != "sign"
-                    and _is_operand(token)
-                    and (_is_operand(previous) or previous in ")]|‖⟩")
-                ):
-                    markup = _THIN + markup if _is_word(token) or _is_word(previous) else markup
-            terms.append((token, markup))
+            markup = self.term()
+            if token in "−-+±∓" and previous in f"{_OPENING}{_RELATIONS},":
+                token, markup = _SIGN, markup.replace("<mo>", '<mo lspace="0" rspace="0">', 1)
+            terms.append((token, _space(previous, token) + markup))
             previous = token
         return terms
 
 
+def _space(before: str, after: str) -> str:
+    """MathML spaces its operators, but not names and text."""
+    if before in (*_OPENING, _SIGN) or after in f"{_CLOSING}," or after in "([":
+        return ""
+    if not all(_is_operand(token) or token[0] in f'"{_CLOSING}{_BARS}' for token in (before, after)):
+        return ""
+    return 2 * _THIN if '"' in (before[0], after[0]) else _THIN if _is_word(before) or _is_word(after) else ""
+
+
 def equation(text: str) -> Markup:
-    """One `<math>` element per stretch between top-level relations and sums, so that long equations wrap."""
+    """One `<math>` element per stretch between commas, relations and sums, so that long equations wrap."""
     parser = _Parser(text)
     terms = parser.row()
     if parser.tokens:
         raise ValueError(f"a brace closes nothing: {text}")
     pieces, depth, previous = [""], 0, ""
     for token, markup in terms:
-        if depth <= 0 and pieces[-1] and (token in f"{_RELATIONS}+−" or previous in (",", ";")):
-            pieces[-1] += '<mspace width="0.6em"></mspace>' if previous in (",", ";") else ""
+        listed = previous in (",", ";")
+        if pieces[-1] and (listed or depth <= 0 and token in f"{_RELATIONS}+−"):
+            pieces[-1] += '<mspace width="0.6em"></mspace>' if listed and depth <= 0 else ""
             pieces.append("")
             markup = markup.replace("<mo>", '<mo form="infix">', 1) if markup.startswith("<mo>") else markup
         pieces[-1] += markup
