@@ -1,0 +1,33 @@
+# What `reportgen build` runs without a spec. Every input comes with the package.
+title: reportgen demo
+description: >-
+  The two questions that reportgen answers: which connected proteins form a small complex, and whether an interface
+  is obligate or transient. The network and the screened structures are simulated; the interface study is real.
+
+experiments:
+  ranking:
+    kind: complex-ranking
+    title: Ranking the trimers of a simulated network
+    <<: &simulated
+      network: bundled:simulated_network.tsv
+      complexes: bundled:simulated_complexes.tsv
+      domains: bundled:simulated_domains.tsv
+    repeats: 3
+
+  trimers:
+    kind: complex-classification
+    title: The trimer paper's study on a simulated network
+    <<: *simulated
+    repeats: 5
+
+  interfaces:
+    kind: interface-classification
+    title: Obligate or transient, on 832 real interfaces
+    features: bundled:interfaces.tsv.gz
+    repeats: 1
+    inner_folds: 3
+
+  screen:
+    kind: interface-screen
+    title: Screening a folder of simulated structures
+    structures: bundled:simulated_structures

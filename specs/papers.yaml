@@ -1,0 +1,47 @@
+# Both papers on real data. `reportgen fetch --data inputs` downloads the yeast files; then:
+#   reportgen build specs/papers.yaml --data inputs
+title: Small complexes and their interfaces
+description: >-
+  Two published methods, rebuilt from their equations and tested again on real data. One finds the trimers of the
+  yeast interaction network; the other tells obligate interfaces from transient ones.
+
+experiments:
+  trimers:
+    kind: complex-classification
+    title: Telling yeast trimers from parts of larger complexes
+    <<: &yeast
+      network: yeast/wiphi.tsv.gz
+      complexes: yeast/CYC2008_complex.tab
+      domains: yeast/pfam.tsv.gz
+      names: yeast/SGD_features.tab
+      credit: >-
+        Network: WI-PHI (Kiemer et al. 2007). Complexes: CYC2008 (Pu et al. 2009). Domains and gene names: SGD and Pfam.
+    methods: [svm, svm+svm, svm+rvm]
+    alpha: [0, 0.5]
+    negatives: 100
+    folds: 10
+    repeats: 10
+    seed: 0
+
+  dimers:
+    kind: complex-classification
+    title: The same study for dimers
+    <<: *yeast
+    size: 2
+
+  trimer-ranking:
+    kind: complex-ranking
+    title: Ranking the trimers of the whole network
+    <<: *yeast
+    top: 54                             # as many as NWE predicts in the paper
+
+  dimer-ranking:
+    kind: complex-ranking
+    title: Ranking the dimers of the whole network
+    <<: *yeast
+    size: 2
+
+  interfaces:
+    kind: interface-classification
+    title: Obligate or transient, on 832 real interfaces
+    features: bundled:interfaces.tsv.gz
