@@ -13,7 +13,7 @@ BLOCK = 64  # rows at a time, to spare a second copy of them all
 
 
 class Classes(NamedTuple):
-    """Rows taken apart into the overall mean, their class's offset from it, and their own offset from that."""
+    """Rows taken apart: the overall mean, their class's offset from it, and their own offset from that."""
 
     mean: np.ndarray  # (p,)
     shares: np.ndarray  # (k,) of the rows
@@ -22,7 +22,7 @@ class Classes(NamedTuple):
 
     @classmethod
     def of(cls, rows: np.ndarray, codes: np.ndarray) -> "Classes":
-        """Classes are numbered from 0. Sums are taken from the first row, so a constant column is exactly 0."""
+        """Classes count from 0. Rows are measured from the first, so a constant column is exactly 0."""
         sizes, deviations = np.bincount(codes), rows - rows[0]
         # eq: m_c = frac{1}{n_c} ∑_{i ∈ c} x_i
         means = (codes == np.arange(len(sizes))[:, None]) @ deviations / sizes[:, None]
