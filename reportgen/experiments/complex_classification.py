@@ -16,8 +16,10 @@ from reportgen.network import candidates, two_phase
 from reportgen.network.inputs import Study
 from reportgen.results import Result
 from reportgen.spec.schema import Source, key
+from reportgen.workers import Workers
 
 Method = Literal["svm", "svm+svm", "svm+rvm"]
+MAX_PATHS_PER_PROCESS = 10_000_000  # about 1 GiB
 MAX_FITS = 100_000
 MAX_HELD = 5_000_000  # examples × folds × values of alpha, whose features are held during one repeat
 
@@ -174,8 +176,11 @@ def prepare(settings: Settings, context: Context) -> Job:
     task = Task(tuple(read.sha256 for read in inputs), settings, study, design)
 
     def run() -> Result:
+        # Every process holds all the candidates, so a dense network is not copied to each local core.
+        dense = settings.size == 3 and candidates.count_paths(study.network, 3) > MAX_PATHS_PER_PROCESS
+        workers = Workers() if dense and not context.workers.scheduler else context.workers
         try:
-            repeats = list(context.workers.map(partial(_repeat, task), range(settings.repeats), "repeats"))
+            repeats = list(workers.map(partial(_repeat, task), range(settings.repeats), "repeats"))
         finally:
             _described.cache_clear()
         return report(settings, study, design, repeats)

@@ -99,9 +99,9 @@ def _differences(design: Design, by_fold: dict[Model, Floats]) -> Table:
             by_fold[first][..., 3], by_fold[second][..., 3], by_fold[first].shape[1]
         )
         if first[1] == second[1]:
-            title = f"{first[0].upper()} − {second[0].upper()}, α = {first[1]:g}"
+            title = f"{first[0].upper()} against {second[0].upper()} at α = {first[1]:g}"
         else:
-            title = f"α = {first[1]:g} − α = {second[1]:g}, {first[0].upper()}"
+            title = f"α = {first[1]:g} against {second[1]:g} for {first[0].upper()}"
         rows.append([title, *first, *second, *found])
     columns = [
         "comparison",

@@ -60,11 +60,9 @@ class Features:
         keys, shared, differences = [], [], []
         for i, _, j, w_ir, w_jr in paths(network):
             key = pair_keys(i, j, len(network.proteins))
-            order = (
-                np.argsort(key)
-                if size == 3
-                else (edges := np.flatnonzero(network.find(i, j) >= 0))[np.argsort(key[edges])]
-            )
+            # Of all such pairs, dimers need only the edges.
+            needed = np.arange(len(key)) if size == 3 else np.flatnonzero(network.find(i, j) >= 0)
+            order = needed[np.argsort(key[needed])]
             key, w_ir, w_jr = key[order], w_ir[order], w_jr[order]
             first = run_starts(key)
             keys.append(key[first])
@@ -89,6 +87,7 @@ class Features:
     def _columns(self, x: Indices) -> list[Floats]:
         places, n = range(self.size), len(self.network.proteins)
         pairs = list(combinations(places, 2))
+        # For each pair of members: its weight, its weight as in `lightest`, and its row of `shared`.
         w = {(a, b): self.network.weight(x[a], x[b]) for a, b in pairs}
         negated = {pair: np.where(weight > 0, -weight, -np.inf) for pair, weight in w.items()}
         row = {(a, b): locate(self.pairs, pair_keys(x[a], x[b], n)) % len(self.shared) for a, b in pairs}

@@ -6,10 +6,10 @@ positive, the negative and all scores over its neighbours N(x), the other candid
 it. A second SVM or an RVM is fitted to the eleven. Both phases are fitted to the training fold alone; the
 labels of the neighbours are never used.
 
-An example has thousands of neighbours, and none is left out. Let S_i be a sum over all candidates that hold
-protein i, and S_ij one over those that hold both i and j. In the sum of a trimer's three S_i, a candidate
+An example has thousands of neighbours, and none is left out. Let `S_i` be a sum over all candidates that hold
+protein i, and `S_ij` one over those that hold both i and j. In the sum of a trimer's three `S_i`, a candidate
 that shares one protein with it appears once, one that shares two appears twice, and the trimer itself three
-times. In the sum of its three S_ij they appear never, once and three times. The difference therefore counts
+times. In the sum of its three `S_ij` they appear never, once and three times. The difference therefore counts
 each neighbour once and the trimer not at all. A dimer is the only candidate with both its proteins, and
 appears twice.
 """
@@ -52,7 +52,9 @@ def describe(
     known = np.unique(composition_classes(classes, examples))
 
     def described(sets: Indices) -> Candidates:
-        composition = locate(known, composition_classes(classes, sets)) % (len(known) + 1)
+        blocks = np.array_split(sets, 1 + len(sets) // CANDIDATES_AT_ONCE)
+        composition = np.concatenate([locate(known, composition_classes(classes, block)) for block in blocks])
+        composition[composition < 0] = len(known)
         return Candidates(sets, features(sets), composition)
 
     return described(examples), described(connected_sets(network, size))
@@ -62,7 +64,7 @@ class Fits(NamedTuple):
     """Linear-kernel machines, one per row of `weights`, on unscaled features."""
 
     weights: Floats
-    offsets: Floats  # per composition class, the bias included; the last column serves all later classes
+    offsets: Floats  # bias included, by composition class; the last serves all later ones
 
     def scores(self, features: Floats, composition: Indices) -> Floats:
         """y of each candidate (columns) under each machine (rows).

@@ -139,7 +139,9 @@ def domain_kernel() -> list[Step]:
 
 
 def phase_two() -> list[Step]:
-    examples, everything = two_phase.describe(_network(), DOMAINS, 3, np.array([[0, 1, 2], [3, 4, 5]]))
+    examples, everything = two_phase.describe(
+        _network(), DOMAINS, 3, np.array([[0, 1, 2], [0, 1, 3], [2, 3, 4]])
+    )
     machine = two_phase.Fits(
         np.array([[0.0, 1, -1, 0, 0, 0, 0]]), np.zeros((1, examples.composition.max() + 2))
     )
@@ -157,7 +159,7 @@ def phase_two() -> list[Step]:
             Table.from_columns({**columns, "y": scores}),
         ),
         Step(
-            "The neighbours of A B C are the other candidates with A, B or C; those of D E F likewise. "
+            "The neighbours of A B C are the other candidates with A, B or C; the others' likewise. "
             "These four features join the seven for phase two.",
             Table.from_columns(
                 {
