@@ -1,4 +1,4 @@
-"""`classify` on 1,000 and 10,000 structures with an empty cache, on all cores. Needs 1 GB of scratch space."""
+"""`classify` on 1,000 and 10,000 structures with an empty cache, on all cores. Writes about 1 GB."""
 
 import gzip
 import os

@@ -6,6 +6,7 @@ import os
 import sys
 import tempfile
 import warnings
+from functools import cache
 from pathlib import Path
 
 import biotite.structure.io.pdb as biotite_pdb
@@ -17,8 +18,9 @@ from harness import REPORTGEN, SHARED, Case, command
 
 from reportgen import read_structure
 from reportgen.files import read_bytes
+from reportgen.structure import energy
 from reportgen.structure.interface import Interface
-from reportgen.structure.parameters import ATOMS
+from reportgen.structure.parameters import AMINO_ACIDS, ATOMS
 from reportgen.structure.readers import MAX_BYTES
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
@@ -130,18 +132,33 @@ def measuring(source):
     def by_openmm():
         return [evaluate() for evaluate in evaluators(sites, "CPU")]
 
+    @cache
+    def context():
+        return evaluators(sites, "CPU")
+
     yield Case("energies", size, "Python", energies, "OpenMM CPU", by_openmm, 20, within(1e-3))
+    if len(structure) < 10_000:  # above, there is time for one run only, and that one builds the context
+        yield Case(
+            "energies, set-up left out",
+            size,
+            "Python",
+            lambda: (energy.electrostatic(*sites).sum(), energy.desolvation(*sites).sum()),
+            "OpenMM CPU, context reused",
+            lambda: [evaluate() for evaluate in context()],
+            agree=within(1e-3),
+        )
     yield Case("surface", size, "Python", areas, "FreeSASA, 256 dots", by_freesasa, 2, within(0.02))
 
 
 def dimers(count):
-    """Different two-chain entries of the labelled set, spread evenly over it."""
+    """Different two-chain entries of the labelled set, spread evenly over it, as PRODIGY accepts them."""
     with (SHARED / "data/interfaces/labels.tsv").open() as stream:
         rows = [row for row in csv.DictReader(stream, delimiter="\t") if len(row["chains"]) == 3]
     rows = list({row["pdb_id"]: row for row in rows if row["file"].endswith("pdb.gz")}.values())
     for row in (rows[k * len(rows) // count] for k in range(count)):
         lines = read_bytes(STRUCTURES / row["file"], MAX_BYTES).decode().splitlines()
-        kept = [line[:66] for line in lines if line.startswith("ATOM") and line[21] in row["chains"]]
+        atoms = (line for line in lines if line.startswith("ATOM") and line[17:20] in AMINO_ACIDS)
+        kept = [line[:66] for line in atoms if line[21] in row["chains"]]
         yield row["pdb_id"], "\n".join([*kept, "END\n"])
 
 

@@ -20,6 +20,7 @@ from reportgen.structure.readers import MAX_BYTES
 from reportgen.tables.table import Table, plain
 
 HOT_SPOT = -2.0  # kcal/mol
+ENERGIES = ("electrostatic", "desolvation")
 DRIVERS_SHOWN = 8
 
 
@@ -76,12 +77,12 @@ def _screen(
     files: list[tuple[str, str]], model: classifier.Model, settings: Settings, context: Context
 ) -> Result:
     tasks = [batch.Task(path, settings.chains, settings.assembly) for _, path in files]
-    interfaces = Table([*calls.COLUMNS, "page"], [])
+    interfaces = Table([*calls.COLUMNS, *ENERGIES, "page"], [])
     read = Table(["file", "status", "read"], [])
     counts, statuses = Counter[str](), Counter[str]()
     best: list[tuple[int, float, int, calls.Call, dict[str, int]]] = []  # a heap, so memory does not grow
     for (name, _), outcome in zip(
-        files, batch.measure_files(tasks, calls.examine, context.workers, context.cache)
+        files, batch.measure_files(tasks, calls.examine_with_energies, context.workers, context.cache)
     ):
         statuses[outcome.status] += 1
         counts.update(outcome.counts)
@@ -96,7 +97,7 @@ def _screen(
                 )
                 if len(best) > settings.pages:
                     heapq.heappop(best)
-            interfaces.rows.append([*plain(list(call.row.values())), None])
+            interfaces.rows.append([*call.row.values(), *plain(_energies(call)).values(), None])
 
     pages = _Pages()
     for *_, position, call, file_counts in sorted(best, key=lambda entry: -entry[2]):
@@ -127,6 +128,10 @@ def _screen(
         items=pages.items,
         failures=statuses[batch.ERROR],
     )
+
+
+def _energies(call: calls.Call) -> dict[str, float | None]:
+    return {name: call.values[name] if call.values else None for name in ENERGIES}
 
 
 def _flags(row: dict[str, Any]) -> list[str]:
@@ -196,7 +201,9 @@ class _Pages:
         rows = sum(residue["side"] == "receptor" for residue in residues)
         for i, j, energy in zip(*values["pairs"]):
             self.contacts.rows.append([slug, labels[i], labels[rows + j], i, j, energy])
-        self.items[slug] = row | {
+        self.items[slug] = {
+            **row,
+            **_energies(call),
             "flags": _flags(row),
             "drivers": [list(driver) for driver in assessment.drivers[:DRIVERS_SHOWN]],
             "unusual": list(assessment.unusual),

@@ -12,8 +12,16 @@ from reportgen.structure.descriptors import describe
 from reportgen.structure.interface import Interface
 
 COLUMNS = (
-    *("file", "chains", "call", "probability", "status", "flags"),
-    *("buried_area", "contacts", "electrostatic", "desolvation", "clashes", "plddt"),
+    "file",
+    "chains",
+    "call",
+    "probability",
+    "status",
+    "flags",
+    "buried_area",
+    "contacts",
+    "clashes",
+    "plddt",
 )
 RESIDUE_COLUMNS = (*measures.RESIDUE_COLUMNS, "buried_area")
 MANY_CLASHES = 3
@@ -38,33 +46,31 @@ class Call(NamedTuple):
 
 
 def examine(interface: Interface) -> dict[str, Any]:
-    """All that a call and its page need, whichever model is then applied."""
+    """All that a call needs, whichever model is then applied."""
     plddt = quality.interface_plddt(interface)
-    residues = []
-    for which, (side, touching) in enumerate(zip(interface.sides, interface.touching_residues)):
-        areas = measures.rounded(np.bincount(side.residue, interface.buried[which])[touching], 1)
-        residues += [
-            [*row, area] for row, area in zip(measures.residue_rows(interface, which, touching, 2), areas)
-        ]
-    # A pair of residues in contact is a position among each side's, and its energy.
-    touching_pairs = interface.touching_pairs
-    pairs = [
-        *(
-            listed.searchsorted(found).tolist()
-            for listed, found in zip(interface.touching_residues, touching_pairs)
-        ),
-        measures.rounded(interface.electrostatic[touching_pairs] + interface.desolvation[touching_pairs], 2),
-    ]
-    return measures.totals(interface) | {
+    return {
         "descriptors": describe(interface),
-        "buried_area": measures.rounded(sum(areas.sum() for areas in interface.buried), 0),
+        "buried_area": round(float(sum(areas.sum() for areas in interface.buried))),
+        "contacts": interface.contact_count,
         "clashes": quality.clashes(interface),
         "plddt": None if plddt is None else round(plddt, 1),
         "missing": round(quality.missing_share(interface), 3),
         "homomer": interface.homomer,
-        "residues": residues,
-        "pairs": pairs,
     }
+
+
+def examine_with_energies(interface: Interface) -> dict[str, Any]:
+    """The same, and what a page shows: the totals, and the residues and pairs of residues in contact."""
+    residues = []
+    for which, (side, touching) in enumerate(zip(interface.sides, interface.touching_residues)):
+        areas = measures.rounded(np.bincount(side.residue, interface.buried[which])[touching], 1)
+        rows = measures.residue_rows(interface, which, touching, 2)
+        residues += [[*row, area] for row, area in zip(rows, areas)]
+    # A pair is a position among each side's residues in contact, and its energy.
+    cells = interface.touching_pairs
+    pairs = [listed.searchsorted(found).tolist() for listed, found in zip(interface.touching_residues, cells)]
+    pairs.append(measures.rounded(interface.electrostatic[cells] + interface.desolvation[cells], 2))
+    return examine(interface) | measures.totals(interface) | {"residues": residues, "pairs": pairs}
 
 
 def calls_of(file: str, chains: str | None, outcome: Outcome, model: Model) -> Iterator[Call]:

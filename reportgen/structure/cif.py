@@ -58,8 +58,13 @@ class Category:
             self.items[self.content[start + len(prefix) : end].decode("latin-1").lower()] = index
         if len(starts[values]) % width:
             cause = f"the _{self.name} table is truncated or damaged: its values do not fill whole rows"
-            raise InputError(cause, TRUNCATED, line=self.line_at(int(starts[-1])))
+            raise InputError(cause, TRUNCATED, line=self._first_uneven_line(starts[values][::width]))
         self.starts, self.ends = starts[values].reshape(-1, width), ends[values].reshape(-1, width)
+
+    def _first_uneven_line(self, rows: np.ndarray) -> int:
+        """The line of the first row that does not end where a line does."""
+        displaced = np.append(np.frombuffer(self.content, np.uint8)[rows[1:] - 1] != 10, True)
+        return self.line_at(int(rows[np.argmax(displaced)]))
 
     def _tokens(self) -> tuple[np.ndarray, np.ndarray]:
         """Where each value starts and ends, without its quotes."""

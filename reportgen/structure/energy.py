@@ -11,11 +11,12 @@ import numpy as np
 from reportgen.structure.hydrogens import Sites
 from reportgen.structure.neighbours import overlapping, pairs_within
 from reportgen.structure.parameters import CONTACT_ENERGY, HEAVY_SLOTS
+from reportgen.structure.records import run_starts
 
 COULOMB = 332.0  # kcal Å / (mol e²)
 FULL_CONTACT, NO_CONTACT = 5.0, 7.0  # Å
 CONTACT_SCALE = 21.0
-BLOCK = 40_000  # atom pairs at a time, which fit in a processor's cache
+BLOCK = 150_000  # atom pairs at a time, which fit in a processor's cache
 
 
 def pair_electrostatic(a: Sites, i: np.ndarray, b: Sites, j: np.ndarray) -> np.ndarray:
@@ -52,21 +53,26 @@ def electrostatic(receptor: Sites, ligand: Sites) -> np.ndarray:
     i, j = overlapping(a.xyz, a.radius + 0.05, b.xyz, b.radius)
     floored = pair_electrostatic(a, i, b, j)
 
-    columns = np.flatnonzero(np.diff(b.residue, prepend=-1))
-    step = min(max(BLOCK // len(y), 8), 64)
-    starts = range(0, len(x), step)
-    close = np.searchsorted(i, [*starts, len(x)]).tolist()
-    sums = np.zeros((a.residues, len(columns)))
-    for block, start in enumerate(starts):
-        # eq: E_{i j} = frac{1}{u_i · v_j}
-        pairs = u[start : start + step] @ v
-        np.divide(1.0, pairs, out=pairs)
-        under = slice(close[block], close[block + 1])
-        pairs[i[under] - start, j[under]] = floored[under]
-        residue = a.residue[start : start + step]
-        members = np.arange(residue[0], residue[-1] + 1)[:, None] == residue
-        # eq: E_{R L} = ∑_{i ∈ R} ∑_{j ∈ L} E_{i j}
-        sums[residue[0] : residue[-1] + 1] += np.add.reduceat(members.astype(float) @ pairs, columns, axis=1)
+    # Residues with equally many charges are taken together, so that their sums are those of a reshaped block.
+    sizes, columns = np.bincount(a.residue), run_starts(b.residue)
+    order = np.argsort(sizes[a.residue], kind="stable")
+    u, residue, row = u[order], a.residue[order], np.argsort(order)[i]
+    by_row = np.argsort(row)
+    cells, floored = (row * len(y) + j)[by_row], floored[by_row]
+    sums, start = np.zeros((a.residues, len(columns))), 0
+    for size, count in enumerate(np.bincount(sizes[a.residue]).tolist()):
+        end = start + count
+        while start < end:
+            stop = min(start + size * max(BLOCK // (size * len(y)), 1), end)
+            # eq: E_{i j} = frac{1}{u_i · v_j}
+            pairs = (u[start:stop] @ v).ravel()
+            np.divide(1.0, pairs, out=pairs)
+            under = slice(*cells.searchsorted((start * len(y), stop * len(y))))
+            pairs[cells[under] - start * len(y)] = floored[under]
+            # eq: E_{R L} = ∑_{i ∈ R} ∑_{j ∈ L} E_{i j}
+            by_residue = np.ones(size) @ pairs.reshape(-1, size, len(y))
+            sums[residue[start:stop:size]] = np.add.reduceat(by_residue, columns, axis=1)
+            start = stop
     energy[:, b.residue[columns]] = sums
     return energy
 

@@ -24,6 +24,7 @@ _LINE = np.dtype(
 _ATOM, _HETATM, _CONECT, _MODEL, _ENDMDL, _END, _TER, _HEADER, _SEQRES, _EXPDTA, _MODRES = np.array(
     [b"ATOM", b"HETA", b"CONE", b"MODE", b"ENDM", b"END ", b"TER ", b"HEAD", b"SEQR", b"EXPD", b"MODR"]
 ).view("<u4")
+_DISPLACED = re.compile(rb"[^#\n]{1,20}?(?:ATOM  |HETATM)")
 _SPACE = np.uint8(32)
 
 
@@ -37,6 +38,10 @@ def parse(content: bytes) -> Parsed:
     starts = np.concatenate([[0], ends[:-1] + 1])
     tags = np.maximum(characters(windows(content, starts, 4)), _SPACE).view("<u4").ravel()
     lines = np.flatnonzero((tags == _ATOM) | (tags == _HETATM))
+    for line in np.flatnonzero((tags & np.uint32(0xFF) < ord("A")) & (ends - starts >= 54)).tolist():
+        if _DISPLACED.match(content, starts[line]):
+            cause = "an atom record does not start in column 1"
+            raise InputError(cause, "Remove what stands before it", line=line + 1)
     if not len(lines):
         raise InputError("has no ATOM records and no _atom_site table", "Give a PDB or mmCIF file")
     records.check_atom_count(len(lines))

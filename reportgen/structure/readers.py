@@ -25,7 +25,7 @@ def read_structure(path: PathLike, assembly: int | None = None) -> Structure:
 def parse_structure(content: bytes, assembly: int | None = None) -> Structure:
     """The same from a file's decompressed bytes."""
     if b"\r" in content or not content.isascii():
-        content = decode(content).encode("ascii", "replace")
+        content = decode(content).replace("\xa0", " ").encode("ascii", "replace")
     if _CIF_START.match(content, 0, 1 << 16):
         from reportgen.structure import mmcif
 

@@ -192,7 +192,9 @@ def test_only_changed_files_are_measured_again(tmp_path, monkeypatch):
     def outcomes(text, chains=None):
         (tmp_path / "x.pdb").write_text(text)
         tasks = [batch.Task(tmp_path / "x.pdb", chains)]
-        return list(batch.measure_files(tasks, calls.examine, Workers(), Cache(tmp_path / "cache")))
+        return list(
+            batch.measure_files(tasks, calls.examine_with_energies, Workers(), Cache(tmp_path / "cache"))
+        )
 
     assert outcomes(pdb(DIMER)) == outcomes(pdb(DIMER)) and measured == ["A:B"]
     outcomes(pdb(DIMER), "B:A")

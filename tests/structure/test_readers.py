@@ -108,6 +108,7 @@ SAME = {
     "no END": lines(DIMER).rstrip(),
     "Windows line ends": pdb(DIMER).replace("\n", "\r\n"),
     "old Mac line ends": cif(DIMER).replace("\n", "\r"),
+    "no-break spaces": cif(DIMER).replace(" ", "\xa0"),
     "byte-order mark": "\ufeff" + pdb(DIMER),
     "accents in a remark": pdb(DIMER, "REMARK   2 RESOLUTION 1.8 Å\n"),
     "insertion codes": pdb(
@@ -266,6 +267,8 @@ BROKEN = {
     "cut between lines": ("HEADER\n" + lines(DIMER[:200]), "truncated"),
     "cut inside a residue": (lines(DIMER[:-4]), "truncated"),
     "shifted columns": (pdb(DIMER).replace("ATOM      3", "ATOM         3"), "line 3: .*coordinates"),
+    "an indented record": (pdb(DIMER).replace("ATOM      3", " ATOM      3"), "line 3: .*column 1"),
+    "mmCIF with a value too many": (cif(DIMER).replace("ATOM 3 ", "ATOM 3 x "), "line 23: .*whole rows"),
     "not a number": (pdb(changed(DIMER, {"name": "SG"}, xyz=(np.nan, 0, 0))), "coordinates"),
     "mmCIF cut in a row": (cif(DIMER)[:-30], "truncated"),
     "mmCIF cut between rows": (cif(DIMER, header="_entity_poly_seq.num 1\n#\n")[:-2], "truncated"),
