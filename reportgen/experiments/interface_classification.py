@@ -1,6 +1,7 @@
 """`kind: interface-classification`: obligate or transient, by the paper's method and by ours."""
 
 import hashlib
+import json
 from dataclasses import dataclass
 from functools import partial
 
@@ -42,15 +43,16 @@ def prepare(settings: Settings, context: Context) -> Job:
         role, layout = "labels", "label table, with the features of its structures"
     data = _dataset(found)
     folds = feature_study.plan(data, settings, source.path, "families")
-    methods, table = _learners(found, data, settings), found.table()
+    methods = _learners(found, data, settings)
     counts = {"interfaces": len(data.y), "obligate": data.y.sum(), "transient": (1 - data.y).sum()}
     counts["families"] = data.groups.max() + 1
-    digest = hashlib.sha256(table.to_tsv().encode()).hexdigest()
+    parsed = [part.tolist() if isinstance(part, np.ndarray) else part for part in found]
+    digest = hashlib.sha256(json.dumps(parsed).encode()).hexdigest()
 
     def run() -> Result:
         result = report.result(Study(data, settings, folds, methods, context.workers, PAPER_M), found)
         if settings.labels:
-            result.tables["features"] = table
+            result.tables["features"] = found.table()
         return result
 
     read = Input(role, source.name, layout, digest, {name: int(count) for name, count in counts.items()})

@@ -1,11 +1,12 @@
 """Regularised sparse LDA (rSLDA), after Qiao, Zhou and Huang (2009).
 
-With S = RᵀR, it minimises ‖H_b R⁻¹ − H_b B Aᵀ‖² + λ ∑ βᵀSβ + ∑ λ₁‖β‖₁ over the p × q directions B and a p × q
-matrix A with AᵀA = I. It alternates between a lasso for each column β of B and an SVD for A.
+Write H for the between-class factor of Fisher LDA, and S = RᵀR for the ridged scatter within classes. It
+minimises ‖HR⁻¹ − HB Aᵀ‖² + λ ∑ βᵀSβ + ∑ λ₁‖β‖₁ over the p × q directions B and a p × q matrix A with AᵀA = I.
+It alternates between a lasso for each column β of B and an SVD for A.
 
-The published steps need R, which is p × p. But the lasso sees A only through the k × q targets Y = H_b R⁻¹A.
-Let F = H_b V be the class means along Fisher's directions V. Then R⁻ᵀH_bᵀ = QFᵀ, where Q = RV has orthonormal
-columns. So the SVD of R⁻ᵀH_bᵀH_b B is Q times that of the small matrix FᵀH_b B, and neither R nor A is ever
+The published steps need R, which is p × p. But the lasso sees A only through the k × q targets Y = HR⁻¹A.
+Let F = HV be the class means along Fisher's directions V. Then R⁻ᵀHᵀ = QFᵀ, where Q = RV has orthonormal
+columns. So the SVD of R⁻ᵀHᵀHB is Q times that of the small matrix FᵀHB, and neither R nor A is ever
 needed.
 
 The search starts from Fisher's directions. Without a lasso penalty they are the solution, and no step is
@@ -24,6 +25,7 @@ from reportgen.models.checks import as_number
 from reportgen.models.lasso import TOLERANCE as LASSO_TOLERANCE
 from reportgen.models.lasso import lasso
 from reportgen.models.lda import Discriminant, Scatter
+from reportgen.models.machine import warn_unless_converged
 
 MAX_ROUNDS = 2000
 TOLERANCE = 1e-7  # of the objective's fall in one round, as a share of the objective
@@ -107,6 +109,7 @@ class SparseLDA(Discriminant):
         self.beta_, self.lambda1_, self.certificate_ = alternate(
             scatter, *scatter.discriminants(), as_number("lam", self.lam), l1
         )
+        warn_unless_converged([self.certificate_._replace(objective=())])
         self.directions_ = scatter.whiten(self.beta_)
         self.weights_ = np.linalg.norm(self.directions_, axis=1)
         self.ranking_ = np.argsort(-(self.weights_ / (self.weights_.max() or 1)).round(9), kind="stable")

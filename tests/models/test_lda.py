@@ -181,6 +181,12 @@ def test_bad_settings_are_named(settings):
         SparseLDA(**settings).fit(*problem(0, 10, 3))
 
 
+def test_a_fit_that_is_cut_short_says_so(monkeypatch):
+    monkeypatch.setattr("reportgen.models.sparse_lda.MAX_ROUNDS", 1)
+    with pytest.warns(UserWarning, match="did not converge"):
+        assert not SparseLDA(l1=0.2).fit(*problem(1, 60, 8, 3)).certificate_.converged
+
+
 def test_scikit_learn_can_search_over_the_model():
     search = pytest.importorskip("sklearn.model_selection").GridSearchCV(SparseLDA(), {"m": [1, 8]})
     assert search.fit(*problem(0, 120, 8, 3)).best_params_ == {"m": 8}

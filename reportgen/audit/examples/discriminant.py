@@ -90,6 +90,8 @@ def rslda() -> list[Step]:
     H, W, beta = scatter.between, scatter.within, sparse.beta_[:, 0]
     target = H @ scatter.discriminants()[1][:, 0]
     pull = 2 * (H.T @ (target - H @ beta) - W.T @ W @ beta - scatter.gram.ridge * beta)
+    three = SparseLDA(gamma=1, l1=0.5, m=2).fit([*X, [1, 5, 0, 0, 0], [3, 6, 1, 0, 0]], [*y, 2, 2])
+    objective = three.certificate_.objective
     return [
         Step(
             "Four rows and five features, so the scatter within classes is singular and needs the ridge; "
@@ -105,19 +107,20 @@ def rslda() -> list[Step]:
             ),
         ),
         Step(
-            "Features join in order of |β|. The paper's protocol takes this curve on the test rows; "
-            "here it is taken on the four rows themselves.",
+            "Features join in order of |β|. A new row (3.4, 1, 0, 0, 1) of class 0 is on the wrong side in "
+            "x₁, and is called rightly once more features count.",
             Table.from_columns(
                 {
                     "m": np.arange(1, 6),
                     "joins": [names[j] for j in plain.ranking_],
-                    "error": plain.error_curve(X, y),
+                    "error": plain.error_curve([[3.4, 1, 0, 0, 1]], [0]),
                 }
             ),
         ),
         Step(
-            "With m = 1 only the largest weight is left, and the nearest centroid along it gives the call.",
-            Table.from_columns({"class": y, "call": SparseLDA(gamma=1, m=1).fit(X, y).predict(X)}),
+            "With a third class, from two more rows, there are two directions. Lasso and SVD steps take "
+            "turns until the objective stops falling.",
+            Table.from_columns({"step": np.arange(1, len(objective) + 1), "objective": objective}),
         ),
     ]
 
