@@ -71,8 +71,10 @@ class Matcher:
     def _translate(self, name: str) -> str:
         if name in self.network.index:
             return name
-        # Sequence files write `sp|P12345|NAME`, STRING `4932.YAL001C`, and pandas `604.0`.
-        forms = [name, *name.split("|")[1:], re.sub(r"^\d+\.(?=\D)|(?<=\d)\.0$", "", name)]
+        # Sequence files write `sp|P12345|NAME`, STRING `4932.YAL001C` and pandas `604.0`; UniProt
+        # names an isoform `P12345-2` and a processed chain `P12345-PRO_0000012345`.
+        bare = re.sub(r"^\d+\.(?=\D)|(?<=\d)\.0$|(?<=[A-Z]\d[A-Z\d]{3}\d)-(PRO_)?\d+$", "", name)
+        forms = [name, *name.split("|")[1:], bare]
         for form in forms:
             if form in self.network.index:
                 return form

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 
 import numpy as np
@@ -81,9 +81,11 @@ class Interactions:
         verdicts = {cell: bool(re.search(pattern, cell.strip())) for cell in set(cells)}
         return np.array([verdicts[cell] for cell in cells])
 
-    def _numbered(self, *ends: Sequence[str]) -> Pairs:
-        number = self.proteins.__getitem__
-        pairs = np.stack([np.fromiter(map(number, names), np.int32, len(names)) for names in ends])
+    def _number(self, names: Sequence[str]) -> NDArray[np.int32]:
+        return np.fromiter(map(self.proteins.__getitem__, names), np.int32, len(names))
+
+    def _paired(self, ends: Iterable[NDArray[np.int32]]) -> Pairs:
+        pairs = np.stack(list(ends))
         self.counts["rows read"] += pairs.shape[1]
         self._check(len(self.proteins) - 2, MAX_PROTEINS, "proteins")
         self._check(self.counts["rows read"], MAX_LINES, "pairs")
@@ -120,7 +122,8 @@ class Interactions:
         )
 
     def _edge_list(self, sheet: Sheet) -> None:
-        pairs = self._numbered(self._text(sheet, "a"), self._text(sheet, "b"))
+        ends = (sheet.distinct(self.roles[end]) for end in "ab")
+        pairs = self._paired(self._number(names)[places] for names, places in ends)
         for row in np.flatnonzero(~pairs.all(axis=0)).tolist():
             cell = sheet.cells[sheet.starts[row]]
             if sheet.widths[row] == 1 and re.search(r"\S[\s,;]+\S", cell):
@@ -145,20 +148,18 @@ class Interactions:
         if 2 in sheet.widths:
             remedy = "Write `protein relation protein`"
             raise sheet.error(sheet.widths.index(2), "has a relation but no target", remedy)
-        pairs = self._numbered(
-            *zip(*((cells[0], end) for cells in sheet.rows() for end in cells[2:] or [""]))
-        )
+        found = [(cells[0], end) for cells in sheet.rows() for end in cells[2:] or [""]]
+        pairs = self._paired(map(self._number, zip(*found)))
         self._add(pairs, self._select(sheet, pairs), np.ones(pairs.shape[1]))
 
     def _biogrid(self, sheet: Sheet) -> None:
         columns = (zip(self._text(sheet, end), self._text(sheet, f"symbol_{end}")) for end in "ab")
-        pairs = self._numbered(
-            *([symbol if name in ("", "-") else name for name, symbol in c] for c in columns)
-        )
+        ends = ([symbol if name in ("", "-") else name for name, symbol in column] for column in columns)
+        pairs = self._paired(map(self._number, ends))
         self._cite(pairs, self._select(sheet, pairs), [[cell] for cell in self._text(sheet, "publication")])
 
     def _mitab(self, sheet: Sheet) -> None:
-        pairs = self._numbered(*([_accession(cell) for cell in self._text(sheet, end)] for end in "ab"))
+        pairs = self._paired(self._number([*map(_accession, self._text(sheet, end))]) for end in "ab")
         pairs *= self._matches(sheet, "kind_a", PROTEIN_KINDS) & self._matches(sheet, "kind_b", PROTEIN_KINDS)
         keep = self._select(sheet, pairs)
         self.drop(keep, ~self._matches(sheet, "negative", "(?i)^true$"), "rows dropped: said not to interact")

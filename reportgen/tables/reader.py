@@ -3,11 +3,12 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, chain, islice
+from itertools import accumulate, chain
 from pathlib import Path
 
 from reportgen.errors import InputError
 from reportgen.files import MIB, PathLike, decode_blocks, read_blocks
+from reportgen.tables.reader_grid import Grid
 from reportgen.tables.reader_shape import (
     Row,
     commonest,
@@ -23,10 +24,10 @@ MAX_BYTES = 4096 * MIB  # decompressed; STRING's human file with every channel i
 MAX_LINES = 25_000_000  # that file has 13.7 million
 MAX_LINE_LENGTH = MIB
 MAX_WHOLE_BYTES = 128 * MIB  # for a table that is held whole
-BLOCK = MIB // 4
+BLOCK = 2 * MIB
+MAX_HELD_BACK = 8 * MIB  # in wait for a closing quote
 HEAD_LINES = 120
 MAX_CELL_LINES = 100  # within quotes
-PLAIN = bytes(c for c in range(33, 127) if chr(c) not in '"#`')  # what no rule of reading applies to
 NOT_TEXT = {
     b"PK\x03\x04": (
         "is a workbook or a zip archive",
@@ -47,6 +48,7 @@ class TextTable:
 
     def __init__(self, path: PathLike, limit: int = MAX_BYTES) -> None:
         self.path, self.limit = path, limit
+        self._samples: dict[tuple[object, ...], Sheet] = {}
         self.suffixes = Path(str(path).lower()).suffixes
         blocks = read_blocks(path, limit, BLOCK)
         first = next(blocks, b"")
@@ -59,18 +61,14 @@ class TextTable:
         if re.match(r'\s*(<\?xml|<!doctype|<html|[\[{]\s*[\[{"])', opening[1], re.IGNORECASE):
             raise InputError("is a web page, XML or JSON, not a table", "Download it as delimited text", path)
 
-        found = (line[0] for line in re.finditer("^.*$", opening[1], re.MULTILINE))
-        numbered = ((n, line) for n, line in enumerate(found, 1) if line.strip(PADDING + ',;"'))
-        lines = list(islice(numbered, 10 * HEAD_LINES))
-        body = [(n, line) for n, line in lines if not is_comment(line)][:HEAD_LINES]
+        body, remarks = _first_lines(opening[1])
         self.separator = find_separator([line for _, line in body])
         commas = self.separator == ";" and any(re.search(r";[-\d. ]*\d,\d", line) for _, line in body)
         self.marks = [","] if commas else []
         comments = [
             Row(n, _trimmed(cells), len(cells), True)
-            for n, line in lines
-            if body and n < body[:20][-1][0] and is_comment(line)
-            for _, cells in self._split([(n, line.lstrip("# ").replace('"', ""))])
+            for number, line in remarks[-HEAD_LINES:]
+            for n, cells in self._split([(number, line.lstrip("# ").replace('"', ""))])
         ]
         rows = [Row(n, _trimmed(cells), len(cells), False) for n, cells in self._split(body)]
         self.head = sorted(row for row in comments + rows if row.cells)
@@ -86,7 +84,7 @@ class TextTable:
             if len(text) - cut > MAX_LINE_LENGTH:
                 cause = f"has a line longer than the limit of {MAX_LINE_LENGTH:,} characters"
                 raise InputError(cause, "Check that it is a table", self.path, line + text.count("\n"))
-            if '"' in text and text.count('"', 0, cut) % 2 and len(text) < MAX_LINE_LENGTH:
+            if '"' in text and text.count('"', 0, cut) % 2 and len(text) < MAX_HELD_BACK:
                 cut = 0
             if cut:
                 yield line, text[:cut]
@@ -137,9 +135,10 @@ class TextTable:
 
     def sample(self, header: list[str], start: int) -> Sheet:
         """The rows of `head` from line `start` on."""
-        return self._ragged(
-            header, ((r.line, r.cells) for r in self.head if r.line >= start and not r.comment)
-        )
+        if (key := (start, *header)) not in self._samples:
+            rows = ((row.line, row.cells) for row in self.head if row.line >= start and not row.comment)
+            self._samples[key] = self._ragged(header, rows)
+        return self._samples[key]
 
     def sheets(self, header: list[str], start: int) -> Iterator[Sheet]:
         """The rows from line `start` on, without comments, empty rows and repeats of the header."""
@@ -147,7 +146,8 @@ class TextTable:
             if line < start:
                 skipped = text.split("\n", start - line)
                 line, text = line + len(skipped) - 1, skipped[-1]
-            sheet = self._regular(header, line, text) or self._ragged(header, self._rows(line, text))
+            grid = Grid(self.path, header, self.marks, text.encode(), self.separator, line)
+            sheet = grid or self._ragged(header, self._rows(line, text))
             if len(sheet):
                 yield sheet
 
@@ -155,23 +155,6 @@ class TextTable:
         return self._split(
             [(n, line) for n, line in enumerate(text.split("\n"), first) if line and not is_comment(line)]
         )
-
-    def _regular(self, header: list[str], line: int, text: str) -> Sheet | None:
-        """Most blocks are a full grid of plain words, which one call splits. None if this one is not."""
-        mark = self.separator
-        width = text.count(mark, 0, text.find("\n")) + 1
-        # With the plain characters gone, such a block is the same run of separators on every line.
-        frame = text.encode().translate(None, PLAIN.replace(mark.encode(), b""))
-        count = len(frame) // width
-        if frame != (mark * (width - 1) + "\n").encode() * count or (header and width > len(header)):
-            return None
-        cells = text.replace("\n", mark).split(mark)
-        cells.pop()
-        leading = cells[::width]
-        if "" in (cells if mark == " " else leading) or (header and header[0] in leading):
-            return None
-        starts, lines = range(0, len(cells), width), range(line, line + count)
-        return Sheet(self.path, header, self.marks, cells, starts, [width] * count, lines)
 
     def _ragged(self, header: list[str], rows: Iterable[tuple[int, list[str]]]) -> Sheet:
         cells: list[str] = []
@@ -191,6 +174,20 @@ class TextTable:
             lines.append(line)
             cells += row
         return Sheet(self.path, header, self.marks, cells, starts, widths, lines)
+
+
+def _first_lines(text: str) -> tuple[list[tuple[int, str]], list[tuple[int, str]]]:
+    """The first lines with cells, and the comments high enough up to be a header, with their numbers."""
+    body: list[tuple[int, str]] = []
+    comments = []
+    for number, found in enumerate(re.finditer("^.*$", text, re.MULTILINE), 1):
+        if not is_comment(found[0]) and found[0].strip(PADDING + ',;"'):
+            body.append((number, found[0]))
+        elif is_comment(found[0]) and len(body) < 20:
+            comments.append((number, found[0]))
+        if len(body) == HEAD_LINES:
+            break
+    return body, [comment for comment in comments if body and comment[0] < body[-1][0]]
 
 
 def _trimmed(cells: list[str]) -> list[str]:

@@ -63,7 +63,6 @@ class Sheet:
     ) -> None:
         self.path, self.header, self.cells = path, header, cells
         self.starts, self.widths, self.lines = starts, widths, lines
-        self.plain = isinstance(starts, range)  # a full grid, whose cells need no cleaning
         self.marks = marks  # the file's decimal mark, once known; shared by all its sheets
 
     def __len__(self) -> int:
@@ -94,19 +93,25 @@ class Sheet:
 
     def raw(self, column: int) -> list[str]:
         """The cells as written; empty where a row is too short."""
-        if self.plain and column < self.widths[0]:
-            return self.cells[column :: self.widths[0]]
         return [self.cells[s + column] if column < w else "" for s, w in zip(self.starts, self.widths)]
+
+    def distinct(self, column: int) -> tuple[list[str], NDArray[np.intp]]:
+        """The column's `text` as a list with few or no repeats, and each row's place in it."""
+        places: dict[str, int] = {}
+        rows = [places.setdefault(cell, len(places)) for cell in self.text(column, required=False)]
+        return list(places), np.array(rows, dtype=np.intp)
 
     def rows(self, first: int = 0) -> Iterator[list[str]]:
         """Each row as text, from column `first` on."""
         for row, (start, width) in enumerate(zip(self.starts, self.widths)):
+            while width and not self.cells[start + width - 1]:
+                width -= 1
             yield [self._clean(self.cells[start + c], row, c) for c in range(first, width)]
 
     def text(self, column: int, required: bool = True) -> list[str]:
         """The cells without padding. A damaged one is refused, and so is an empty one if `required`."""
         cells = self.raw(column)
-        if not self.plain and re.search(r'[^!"$-~]', "".join(cells)):
+        if re.search(r'[^!"$-~]', "".join(cells)):
             cells = [self._clean(cell, row, column) for row, cell in enumerate(cells)]
         if required and "" in cells:
             raise self.error(
@@ -133,14 +138,16 @@ class Sheet:
 
     def numbers(self, column: int, needed: NDArray[np.bool_] | None = None) -> NDArray[np.float64]:
         """Finite numbers, written with decimal points or commas. Rows that are not `needed` read as 0."""
-        cells = self.raw(column)
-        if needed is not None and not needed.all():
-            cells = [cell if keep else "0" for cell, keep in zip(cells, needed.tolist())]
         with suppress(ValueError):
+            cells, places = self.distinct(column)
             values = np.fromiter(map(float, cells), float, len(cells))
             if np.isfinite(values).all() and "_" not in "".join(cells) and self.marks != [","]:
-                return values
-        readings = {mark: [number(cell, mark) for cell in cells] for mark in DECIMAL_MARKS}
+                return values[places] if needed is None else np.where(needed, values[places], 0)
+        cells = self.raw(column)
+        if needed is not None:
+            cells = [cell if keep else "0" for cell, keep in zip(cells, needed.tolist())]
+        meanings = {mark: {cell: number(cell, mark) for cell in set(cells)} for mark in DECIMAL_MARKS}
+        readings = {mark: [meaning[cell] for cell in cells] for mark, meaning in meanings.items()}
         fitting = [mark for mark, read in readings.items() if None not in read]
         if not fitting:
             row = max(read.index(None) for read in readings.values())

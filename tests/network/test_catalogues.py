@@ -220,6 +220,8 @@ def test_the_catalogues_own_other_ids_are_tried(study):
     assert members(study(network="1 3 1\n3 6 1\n", complexes=delimited(CORUM[:2]))) == [["1", "3", "YB2"]]
     by_gene = study(network="ONE TWO 1\nSIX THREE 1\n", complexes=delimited(CORUM[:3]))
     assert members(by_gene) == [["ONE", "THREE", "TWO"], ["One", "Two"]]
+    parts = study(network="P12345 Q67890 1\n", complexes="P12345-2 Q67890-PRO_0000012345\n")
+    assert members(parts) == [["P12345", "Q67890"]]
     assert members(study(complexes="ya1 yb2\n")) == [["YA1", "YB2"]]
 
 

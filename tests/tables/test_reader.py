@@ -13,6 +13,7 @@ from reportgen.errors import InputError
 from reportgen.files import decode
 from reportgen.tables import reader
 from reportgen.tables.reader import read_table
+from reportgen.tables.reader_grid import Grid
 
 ROWS = table("""
 file | Chain IDs | area
@@ -76,6 +77,22 @@ def test_numbers(tmp_path, cells, expected):
             sheet.numbers(1)
     else:
         assert sheet.numbers(1).tolist() == expected
+
+
+@given(
+    st.lists(
+        st.text("ab", min_size=1, max_size=3).map(lambda end: "x" * 7 * end.count("a") + end),
+        min_size=1,
+        max_size=200,
+    ),
+    st.sampled_from("\t, "),
+)
+def test_a_grid_compares_cells_as_strings_would(words, separator):
+    data = "".join(f"{a}{separator}{b}\n" for a, b in zip(words, words[::-1])).encode()
+    grid = Grid("grid", [], [], data, separator, 1)
+    for column, expected in enumerate((words, words[::-1], [""] * len(words))):
+        values, places = grid.distinct(column)
+        assert [values[place] for place in places] == grid.raw(column) == expected
 
 
 def test_the_decimal_mark_of_one_column_settles_another(tmp_path):
