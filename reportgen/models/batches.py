@@ -5,8 +5,16 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 BLOCK_CELLS = 2**16
-BATCH_ROWS = 2**13
+BATCH_ROWS = 2**14
 BATCH_CELLS = 2**20
+
+
+def keep_freed_memory() -> None:
+    """Stop glibc from handing each iteration's arrays back to the system, which triples a solver's time.
+
+    It keeps up to twice the largest block that has been freed. This one is never touched, so it costs nothing.
+    """
+    np.empty(30 * 2**20, np.uint8)
 
 
 def blocks(rows: int, columns: int) -> list[slice]:
@@ -15,15 +23,14 @@ def blocks(rows: int, columns: int) -> list[slice]:
     return [slice(start, start + height) for start in range(0, rows, height)]
 
 
-def batches(shapes: Sequence[tuple[int, ...]]) -> Iterator[list[int]]:
-    """Group problems of one width and similar length, given their shapes."""
+def batches(shapes: Sequence[tuple[bool, int, int]]) -> Iterator[list[int]]:
+    """Group problems, given as (route, columns, rows), that differ only in their rows and not by much."""
     batch: list[int] = []
-    for i in sorted(range(len(shapes)), key=lambda i: shapes[i][::-1]):
-        rows, columns = shapes[i]
+    for i in sorted(range(len(shapes)), key=shapes.__getitem__):
+        _, columns, rows = shapes[i]
         if batch:
-            least, width = shapes[batch[0]]
             full = len(batch) * rows >= min(BATCH_ROWS, BATCH_CELLS // columns)
-            if full or columns != width or rows > 2 * least:
+            if full or shapes[i][:2] != shapes[batch[0]][:2] or rows > 2 * shapes[batch[0]][2]:
                 yield batch
                 batch = []
         batch.append(i)

@@ -1,8 +1,6 @@
 """Checks on entry, shared by every model."""
 
-import math
 from collections.abc import Mapping
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -67,10 +65,10 @@ def as_labels(y: ArrayLike, rows: int) -> tuple[np.ndarray, np.ndarray]:
 
 def as_number(name: str, value: Any, zero: bool = False) -> float:
     """A setting that must be finite and positive, or may also be `zero`."""
-    if not (
-        isinstance(value, Real | np.number) and math.isfinite(value) and (value > 0 or zero and value == 0)
-    ):
-        raise InputError(f"{name} is {value!r}", f"Give a number {'of at least' if zero else 'above'} 0")
+    is_number = isinstance(value, int | float | np.integer | np.floating)
+    if not (is_number and (1 / MAX_MAGNITUDE <= value <= MAX_MAGNITUDE or (zero and value == 0))):
+        bounds = f"from {1 / MAX_MAGNITUDE:g} to {MAX_MAGNITUDE:g}"
+        raise InputError(f"{name} is {value!r}", f"Give {'0 or ' * zero}a positive number ({bounds})")
     return float(value)
 
 
@@ -90,9 +88,25 @@ def row_weights(class_weight: ClassWeight, classes: np.ndarray, targets: np.ndar
     return np.where(targets > 0, positive, negative)
 
 
+def require_semidefinite(K: np.ndarray) -> None:
+    """A duality gap proves nothing for an indefinite matrix. Of a large one, evenly spaced rows are tested."""
+    stride = len(K) // 256 + 1
+    part = K[::stride, ::stride]
+    try:
+        np.linalg.cholesky(part + (1e-5 * np.abs(part).max() + 1e-300) * np.eye(len(part)))
+    except np.linalg.LinAlgError as error:
+        raise InputError(
+            "the precomputed matrix is not a kernel: it has a negative eigenvalue",
+            "Give similarities such as inner products, not distances",
+        ) from error
+
+
 def stored_array(value: Any, shape: tuple[int | None, ...]) -> np.ndarray:
     """Finite floats from a saved model, in `shape`, where None stands for any length."""
-    array = np.array(value, dtype=float)
+    try:
+        array = np.array(value, dtype=float)
+    except OverflowError as error:
+        raise ValueError(error) from error
     if array.size == 0 and len(shape) > 1:
         array = array.reshape([length or 0 for length in shape])
     fits = array.ndim == len(shape) and all(want in (None, got) for want, got in zip(shape, array.shape))

@@ -72,10 +72,10 @@ class KernelRows:
             return np.array(
                 [np.bincount(places, c, self.count) @ self.kept[: self.count] for c in coefficients]
             )
-        return sum(
-            coefficients[:, part] @ self.kept.take(places[part], axis=0)
-            for part in blocks(len(rows), len(self.X))
-        )
+        total = np.zeros((len(coefficients), len(self.X)))
+        for part in blocks(len(rows), len(self.X)):
+            total += coefficients[:, part] @ self.kept.take(places[part], axis=0)
+        return total
 
 
 class KernelMatrices:

@@ -65,8 +65,9 @@ class LinearFeatures:
         No row is in two classes, so the classes' block of that matrix is a diagonal E. Eliminating it leaves
         a system with one unknown per column.
         """
-        weighted = self.dense * row_weight
-        matrix = weighted @ self.dense.swapaxes(1, 2)
+        root = np.sqrt(row_weight)
+        weighted = self.dense * root
+        matrix = weighted @ weighted.swapaxes(1, 2)
         diagonal = np.einsum("pii->pi", matrix)
         # The slight excess keeps the matrix invertible where rounding has swallowed J.
         diagonal += ridge + 1e-15 * diagonal
@@ -74,7 +75,7 @@ class LinearFeatures:
             return lambda r: np.linalg.solve(matrix, r.swapaxes(1, 2)).swapaxes(1, 2)
         # eq: E_g = 1 + α ∑_{g_i = g} W_i,  U_g = sqrt{α} ∑_{g_i = g} W_i x_i
         E = 1 + self.alpha * self.class_sums(row_weight)
-        U = self.class_sums(weighted)
+        U = self.class_sums(weighted * root)
         ratio = U * (self.root / E)
         # eq: (J + X^T W X − U E^{−1} U^T) w_x = r_x − U E^{−1} r_g
         matrix -= self.root * (ratio @ U.swapaxes(1, 2))
@@ -98,11 +99,13 @@ class LinearFeatures:
         weighted = self.dense * vector
         # eq: ∑_i B_i K_{i m}^2 = ⟨x_m, X^T B X x_m + 2 α ∑_{g_i = g_m} B_i x_i⟩
         # eq: + α^2 ∑_{g_i = g_m} B_i
-        inner, outer = weighted @ self.dense.swapaxes(1, 2) @ self.dense, 0.0
-        if self.alpha:
-            inner += self.of_class(2 * self.alpha * self.class_sums(weighted))
-            outer = self.of_class(self.alpha**2 * self.class_sums(vector))
-        return np.einsum("pdn,pdn->pn", inner, self.dense)[:, None] + outer
+        inner = weighted @ self.dense.swapaxes(1, 2) @ self.dense
+        if not self.alpha:
+            return (inner * self.dense).sum(axis=1, keepdims=True)
+        inner += self.of_class(2 * self.alpha * self.class_sums(weighted))
+        return (inner * self.dense).sum(axis=1, keepdims=True) + self.of_class(
+            self.alpha**2 * self.class_sums(vector)
+        )
 
     def columns(self, rows: np.ndarray) -> np.ndarray:
         each = np.arange(len(rows))[:, None]

@@ -1,5 +1,6 @@
 """What the SVM and the RVM share: their settings, their training data, and the form of the fitted function."""
 
+import operator
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from reportgen.errors import InputError, suggest
-from reportgen.models.batches import batches, blocks
+from reportgen.models.batches import batches, blocks, keep_freed_memory
 from reportgen.models.checks import ClassWeight, as_labels, as_matrix, as_number, row_weights, stored_array
 from reportgen.models.classifier import Classifier
 from reportgen.models.kernels import KernelRows, rbf_to, scale_gamma
@@ -173,23 +174,27 @@ class KernelMachine(Classifier):
         try:
             model.check_settings()
             model.classes_ = as_labels(saved["classes"], 2)[0]
-            model.gamma_ = as_number("gamma", saved["gamma"], zero=model.kernel != "rbf")
             known = saved["composition_classes"]
             model.composition_classes_ = _as_composition(known, len(known))
         except InputError as error:
             raise ValueError(error.cause) from error
+        if model.classes_.tolist() != saved["classes"]:
+            raise ValueError("the labels are out of order")
         if (np.diff(model.composition_classes_) <= 0).any() or bool(known) != bool(model.alpha):
             raise ValueError("the composition classes are out of order, or do not fit alpha")
         if isinstance(model.class_weight, list):
             model.class_weight = dict(zip(saved["classes"], model.class_weight, strict=True))
-        model.n_features_in_ = columns = range(saved["columns"]).stop
+        model.n_features_in_ = columns = operator.index(saved["columns"])
         model._vectors = stored_array(saved["vectors"], (None, columns))
         model._weights = stored_array(
             saved["weights"], (len(model._vectors) if model.kernel == "rbf" else columns,)
         )
-        model.intercept_ = float(stored_array(saved["intercept"], ()))
+        model.intercept_, model.gamma_ = stored_array([saved["intercept"], saved["gamma"]], (2,)).tolist()
+        if model.kernel == "rbf" and model.gamma_ <= 0:
+            raise ValueError("gamma is not positive")
         model.composition_weights_ = stored_array(saved["composition_weights"], (len(known),))
         model.certificate_ = cls.certificate_type(**saved["certificate"])
+        stored_array(model.certificate_, (None,))
         return model
 
 
@@ -198,7 +203,8 @@ def fit_all(model: Machine, training_sets: Iterable[Sequence[Any]]) -> list[Mach
     model.check_settings()
     problems = [model.problem(*training_set) for training_set in training_sets]
     fitted: dict[int, Machine] = {}
-    for batch in batches([problem.X.shape for problem in problems]):
+    keep_freed_memory()
+    for batch in batches([(model.uses_features(each), *each.X.shape[::-1]) for each in problems]):
         fitted.update(zip(batch, model.solve([problems[i] for i in batch])))
     warn_unless_converged([copy.certificate_ for copy in fitted.values()])
     return [fitted[i] for i in range(len(problems))]
@@ -228,8 +234,5 @@ def _check_kernel_matrix(K: np.ndarray) -> None:
     if K.shape[0] != K.shape[1]:
         raise InputError(f"the precomputed kernel has shape {K.shape}", remedy)
     probe = np.cos(np.arange(len(K)))
-    if (
-        K.diagonal().min() < 0
-        or np.abs(K @ probe - probe @ K).max() > 1e-5 * len(K) ** 0.5 * K.diagonal().max()
-    ):
-        raise InputError("the precomputed kernel is not symmetric with a diagonal of at least 0", remedy)
+    if np.abs((image := K @ probe) - probe @ K).max() > 1e-4 * np.abs(image).max():
+        raise InputError("the precomputed kernel is not symmetric", remedy)

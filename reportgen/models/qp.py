@@ -11,8 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-# A problem is solved when its duality gap is at most this share of its objective.
-TOLERANCE = 1e-8
+# Solvers go on until the duality gap is this share of the objective, or until rounding allows no more.
+AIM = 1e-8
+# A fit has converged if the share is at most this.
+TOLERANCE = 1e-6
 
 
 class Certificate(NamedTuple):
@@ -34,11 +36,6 @@ def duality_gap(
     # Only rounding can put P below D, and that is counted as error too.
     # eq: "gap" = |P − D|
     return dual, np.abs(primal - dual)
-
-
-def is_solved(dual: np.ndarray, gap: np.ndarray, spare: float = 1) -> np.ndarray:
-    """Solvers stop with some accuracy to `spare`, so that rounding cannot fail their final certificate."""
-    return spare * gap <= TOLERANCE * dual
 
 
 def best_shift(residual: np.ndarray, targets: np.ndarray, cost: np.ndarray) -> np.ndarray:
@@ -77,5 +74,5 @@ def certify(
     breach, imbalance = a - np.clip(a + 1 - margin, 0, cost), np.abs((a * targets).sum(axis=-1))
     # eq: "residual" = max(max_i |r_i|, |∑_i a_i t_i|)
     residual = np.maximum(np.abs(breach).max(axis=-1), imbalance)
-    fields = iterations, dual, gap, residual, is_solved(dual, np.maximum(gap, imbalance))
+    fields = iterations, dual, gap, residual, np.maximum(gap, imbalance) <= TOLERANCE * dual
     return shift, [Certificate(*values) for values in zip(*(np.ravel(field).tolist() for field in fields))]

@@ -14,17 +14,20 @@ rows is taken as it is, and the next iteration makes up for the pinning.
 The constants that steer the search affect only its speed. The certificate decides whether it has succeeded.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from reportgen.models.kernels import KernelRows
-from reportgen.models.qp import Certificate, certify, duality_gap, is_solved
-from reportgen.models.qp_equations import newton_step
+from reportgen.models.qp import AIM, Certificate, certify, duality_gap
+from reportgen.models.qp_equations import Equations
 
 MAX_ITERATIONS = 1000
 MAX_HASTY_ITERATIONS = 40
 MAX_REPINNINGS = 12
+# So many iterations without a better objective mean that rounding allows no more.
+PATIENCE = 60
 
 
 class Solution(NamedTuple):
@@ -51,6 +54,7 @@ def solve_kernel(K: KernelRows, t: np.ndarray, cost: np.ndarray, start: Solution
     # Ties between offenders are broken the same way on every machine, and without favouring neighbouring rows.
     tie_break = 1 + 1e-6 * np.cos(np.arange(len(t)))
     rho, failures, balanced, failed = 1 / C, 0, True, False
+    equations, best, deadline = Equations(), 0.0, PATIENCE
     for iteration in range(MAX_ITERATIONS + 1):
         may_rise, may_fall = beta < high, beta > low
         working = may_rise & may_fall
@@ -58,10 +62,14 @@ def solve_kernel(K: KernelRows, t: np.ndarray, cost: np.ndarray, start: Solution
             # No row fixes the bias. Midway, there are offenders on both sides for a step to trade between.
             shift = (g[may_rise].max() + g[may_fall].min()) / 2
             bias, g, pull = bias + shift, g - shift, g - shift
-        norm = beta @ (t - g)
-        if balanced and is_solved(*duality_gap(t * beta, cost, 1 - t * g, norm, norm), spare=2):
-            break
-        count, offence = max(int(len(t) ** 0.5), free // 4), pull * tie_break * ~working
+        if balanced:
+            norm = beta @ (t - g)
+            dual, gap = duality_gap(t * beta, cost, 1 - t * g, norm, norm)
+            if dual > best + 1e-10 * (dual + gap):
+                best, deadline = float(dual), iteration + PATIENCE
+            if gap <= AIM * dual or iteration > deadline:
+                break
+        count, offence = max(math.isqrt(len(t)), 48, int(free) // 3), pull * tie_break * ~working
         offenders = np.concatenate(
             [_largest(offence * may_rise, count), _largest(-offence * may_fall, count)]
         )
@@ -76,7 +84,7 @@ def solve_kernel(K: KernelRows, t: np.ndarray, cost: np.ndarray, start: Solution
         diagonal = H.reshape(-1)[:: len(W) + 1]
         diagonal += rho + 1e-13 * diagonal
         hasty = not failures and iteration < MAX_HASTY_ITERATIONS
-        step = _step(H, g[W], beta[W], low[W], high[W], -beta.sum(), hasty)
+        step = _step(equations, H, g[W], beta[W], low[W], high[W], -beta.sum(), hasty)
         if failed := step is None:
             rho, failures, pull = min(4 * rho, 1e100), min(failures + 1, 20), g
             continue
@@ -101,6 +109,7 @@ def _largest(values: np.ndarray, count: int) -> np.ndarray:
 
 
 def _step(
+    equations: Equations,
     H: np.ndarray,
     g: np.ndarray,
     start: np.ndarray,
@@ -114,12 +123,15 @@ def _step(
     Returns the new β, the same before any hasty pinning, and the change in the bias.
     """
     beta, free, slope = start.copy(), np.ones(len(g), bool), g
+    promised = 0.0
     for _ in range(MAX_REPINNINGS):
+        if not free.any():
+            # Every row is pinned. The one that gains most by it takes up what the sum still lacks.
+            able, gain = (beta < high, slope) if total > 0 else (beta > low, -slope)
+            free[np.where(able, gain, -np.inf).argmax()] = True
         F = free.nonzero()[0]
-        if not len(F):
-            break
         part = H if len(F) == len(H) else H.take(F, axis=0).take(F, axis=1)
-        move, shift = newton_step(part, slope[F], total)
+        move, shift = equations.solve(part, slope[F], total)
         beta[F] += move
         pinned = np.minimum(np.maximum(beta, low), high)
         inside = pinned == beta
@@ -128,9 +140,13 @@ def _step(
             return pinned, beta, shift
         d = beta - start
         slope = g - shift - H @ d
-        if not overshot:
-            # eq: "gain" = (g − Δb)^T d − frac{1}{2} d^T H d ≥ 0
-            return (beta, beta, shift) if d @ (g - shift + slope) >= 0 else None
-        free = inside & (free | ((slope > 0) == (beta == low)))
+        # eq: "gain" = (g − Δb)^T d − frac{1}{2} d^T H d
+        gain = d @ (g - shift + slope) / 2
+        promised = max(promised, gain)
+        freed = ~free & ((slope > 0) == (beta == low))
+        # A feasible step will do if it is the best one, or if it gains a fair share of what seemed possible.
+        if not overshot and (gain > promised / 1000 or not freed.any()):
+            return beta, beta, shift
+        free = inside & (free | freed)
         beta, slope, total = pinned, g - H @ (pinned - start), (beta - pinned).sum()
     return None

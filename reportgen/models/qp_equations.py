@@ -6,14 +6,23 @@ gradients then get close for a fraction of the cost of a factorisation, and the 
 
 import numpy as np
 
-# Smaller systems are always factorised.
-ITERATIVE_SIZE = 300
+
+class Equations:
+    """Solves the systems of one problem, and remembers up to what size conjugate gradients do not pay."""
+
+    def __init__(self) -> None:
+        self.iterative_size = 160
+
+    def solve(self, H: np.ndarray, g: np.ndarray, total: float) -> tuple[np.ndarray, float]:
+        """d and Δb."""
+        if len(H) >= self.iterative_size:
+            if found := _conjugate_gradients(H, g, total):
+                return found
+            self.iterative_size = 3 * len(H) // 2
+        return _factorise(H, g, total)
 
 
-def newton_step(H: np.ndarray, g: np.ndarray, total: float) -> tuple[np.ndarray, float]:
-    """d and Δb."""
-    if len(H) >= ITERATIVE_SIZE and (found := _conjugate_gradients(H, g, total)):
-        return found
+def _factorise(H: np.ndarray, g: np.ndarray, total: float) -> tuple[np.ndarray, float]:
     sides = np.ones((len(H), 2))
     sides[:, 0] = g
     # eq: H x = g,  H u = 1
@@ -33,7 +42,7 @@ def _conjugate_gradients(H: np.ndarray, g: np.ndarray, total: float) -> tuple[np
     shift = residual.sum() / len(g)
     direction = residual = residual - shift
     size = first = residual @ residual
-    for _ in range(len(g) // 12):
+    for _ in range(len(g) // 10):
         image = H @ direction
         if (curvature := direction @ image) <= 0:
             break

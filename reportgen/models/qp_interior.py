@@ -14,9 +14,12 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.models.linear_kernel import LinearFeatures
-from reportgen.models.qp import Certificate, certify, duality_gap, is_solved
+from reportgen.models.qp import AIM, Certificate, certify, duality_gap
 
-MAX_ITERATIONS = 200
+MAX_ITERATIONS = 500
+# Near the optimum, so many iterations without a smaller gap mean that rounding allows no more.
+PATIENCE = 8
+SIGNS = np.array([1.0, -1.0]).reshape(2, 1, 1, 1)
 
 
 class Solution(NamedTuple):
@@ -42,37 +45,30 @@ def _iterate(
     Z: LinearFeatures, t: np.ndarray, C: np.ndarray, ridge: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """A problem leaves the batch as soon as it is solved: further steps would only make its equations singular."""
-    state, w, waiting = _start(t, C), np.zeros((len(t), 1, len(ridge))), np.arange(len(t))
+    # The state is p, q, s and ξ, which start well inside their bounds.
+    state = np.multiply.outer([0.5, 0.5, 1, 1], np.ones(t.shape))
+    w, waiting = np.zeros((len(t), 1, len(ridge))), np.arange(len(t))
     weights, multipliers, iterations = np.empty_like(w), np.empty_like(C), np.empty_like(waiting)
+    best, deadline = np.full(len(t), 1e-3), np.full(len(t), MAX_ITERATIONS)
     for iteration in range(MAX_ITERATIONS + 1):
         a = C * state[0]
         margin, summed = t * Z.scores(w), Z.weights(t * a)
         dual, gap = duality_gap(a, C, margin, w**2 @ ridge, summed**2 @ ridge)
-        mu = _mean_product(state, C)
-        hopeless = (iteration == MAX_ITERATIONS) | ~(mu[:, 0] > 1e-40)
-        finished = (is_solved(dual, gap, spare=2) | hopeless)[:, 0]
-        if finished.any():
-            done, left = waiting[finished], ~finished
-            weights[done], multipliers[done], iterations[done] = w[finished], a[finished], iteration
+        error = gap + np.abs(summed[..., Z.width - 1])
+        share = (error / (np.abs(dual) + error + 1e-300))[:, 0]
+        # A problem ends with its best iterate, or with its last if none came near the optimum.
+        if (kept := (share < best) | (deadline == MAX_ITERATIONS) & (iteration == deadline)).any():
+            rows = waiting[kept]
+            weights[rows], multipliers[rows], iterations[rows] = w[kept], a[kept], iteration
+            best[kept], deadline[kept] = share[kept], iteration + PATIENCE
+        if not (left := (best > AIM) & (iteration < deadline)).all():
             if not left.any():
                 break
             Z, state = Z[left], state[:, left]
-            waiting, t, C, w, margin, summed, mu = (x[left] for x in (waiting, t, C, w, margin, summed, mu))
-        w = w + _step(Z, t, C, state, 1 - margin, summed - ridge * w, ridge, mu)
+            waiting, best, deadline = waiting[left], best[left], deadline[left]
+            t, C, w, margin, summed = (x[left] for x in (t, C, w, margin, summed))
+        w = w + _step(Z, t, C, state, 1 - margin, summed - ridge * w, ridge)
     return weights, multipliers, iterations
-
-
-def _start(t: np.ndarray, C: np.ndarray) -> np.ndarray:
-    """p, q, s and ξ, well inside their bounds, that meet Σ β = 0 and, at w = 0, t·y − 1 = s − ξ."""
-    positive, negative = (C * (t > 0)).sum(axis=2, keepdims=True), (C * (t < 0)).sum(axis=2, keepdims=True)
-    p = np.minimum(positive, negative) / np.where(t > 0, positive, negative) / 2
-    return np.stack([p, 1 - p, np.full_like(p, 1), np.full_like(p, 2)])
-
-
-def _mean_product(state: np.ndarray, C: np.ndarray) -> np.ndarray:
-    products = state[:2] * state[2:]
-    # eq: μ = frac{∑_i C_i (p_i s_i + q_i ξ_i)}{2 ∑_i C_i}
-    return (products @ C.swapaxes(1, 2)).sum(axis=0) / (2 * C.sum(axis=2, keepdims=True))
 
 
 def _step(
@@ -83,44 +79,55 @@ def _step(
     shortfall: np.ndarray,
     residual: np.ndarray,
     ridge: np.ndarray,
-    mu: np.ndarray,
 ) -> np.ndarray:
-    """Advance `state` by one predictor–corrector step, and return the change in the weights."""
+    """Advance `state` by one predictor–corrector step, and return the change in the weights.
+
+    The pair (q, ξ) follows the same equations as (p, s), and the arrays hold both.
+    """
     shares, slacks = state[:2], state[2:]
-    inverse = 1 / shares
+    inverse, products = SIGNS / shares, shares * slacks
     ratio = slacks * inverse
     # eq: W_i = frac{C_i}{s_i / p_i + ξ_i / q_i}
-    give = 1 / (ratio[0] + ratio[1])
+    give = 1 / (ratio[0] - ratio[1])
     W = C * give
-    solve = Z.ridge_solver(W, ridge[: Z.width])
-    signed = t * W
-    change = np.empty_like(state)
+    solve, signed = Z.ridge_solver(W, ridge[: Z.width]), t * W
 
-    def direction(h: np.ndarray) -> np.ndarray:
+    def direction(h: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         # eq: (J + Z^T W Z) Δw = Z^T (β + t W h) − J w
         dw = solve(residual + Z.weights(signed * h))
-        # eq: Δp = −Δq = frac{W}{C} (h − t Z Δw)
-        np.multiply(give, h - t * Z.scores(dw), out=change[0])
-        np.negative(change[0], out=change[1])
-        # eq: Δs = frac{μ_s}{p} − s − frac{s}{p} Δp,  Δξ = frac{μ_ξ}{q} − ξ − frac{ξ}{q} Δq
-        np.multiply(ratio, change[1::-1], out=change[2:])
-        change[2:] -= slacks
-        return dw
+        # eq: Δp = −Δq = frac{W}{C} (h − t Z Δw),  r = frac{Δp}{p}
+        return dw, give * (h - t * Z.scores(dw)) * inverse
 
-    def longest(share: float) -> np.ndarray:
-        """The step, at most 1, that goes this share of the way to the nearest bound."""
-        steepest = (change / state).min(axis=3, keepdims=True).min(axis=0)
-        return share / np.maximum(-steepest, share)
+    def total(values: np.ndarray) -> np.ndarray:
+        return (values @ C.swapaxes(1, 2)).sum(axis=0)
 
-    # The predictor aims at μ = 0. How far it gets sets the corrector's aim, less the products it neglected.
-    direction(shortfall)
-    reached = _mean_product(state + longest(1) * change, C)
-    # eq: μ_s = frac{μ_{"reached"}^3}{μ^2} − Δp Δs,  μ_ξ = frac{μ_{"reached"}^3}{μ^2} − Δq Δξ
-    aim = (mu * (reached / mu) ** 3 - change[:2] * change[2:]) * inverse
+    def least(values: np.ndarray) -> np.ndarray:
+        return values.min(axis=(0, 3), keepdims=True)[0]
+
+    # The predictor aims at μ = 0, so Δs/s = −1 − r. It goes as far as the nearest bound.
+    r = direction(shortfall)[1]
+    grown = 1 + r
+    length = 1 / np.maximum(np.maximum(-least(r), -least(-grown)), 1)
+    # eq: Δp Δs = −p s r (1 + r)
+    neglected = r * grown
+    now = total(products)
+    # eq: μ_{"reached"} / μ = 1 − λ + λ^2 frac{∑ C Δp Δs}{∑ C p s}
+    reached = 1 - length - length**2 * total(products * neglected) / now
+    # How far it got sets the corrector's aim, less the product that it neglected. Among many rows a few can
+    # block the predictor, and the cap keeps those few from holding up the rest.
+    # eq: μ = frac{∑ C (p s + q ξ)}{2 ∑ C}
+    # eq: μ_s = μ min(0.03, (μ_{"reached"} / μ)^3) − Δp Δs
+    aim = (
+        now * np.minimum(reached**3, 0.03) / (2 * C.sum(axis=2, keepdims=True)) + 1e-60
+    ) / products + neglected
     # eq: h = 1 − t y + frac{μ_s}{p} − frac{μ_ξ}{q}
-    dw = direction(shortfall + aim[0] - aim[1])
-    change[2:] += aim
-    length = longest(0.995)
-    change *= length
-    state += change
+    push = aim * slacks
+    dw, r = direction(shortfall + push[0] - push[1])
+    # eq: frac{Δs}{s} = frac{μ_s}{p s} − 1 − r
+    aim -= r + 1
+    # The step stops short of the nearest bound, by more where the predictor did badly.
+    share = 0.999 - reached.clip(0, 1) / 10
+    length = share / np.maximum(-np.minimum(least(r), least(aim)), share)
+    shares *= 1 + length * r
+    slacks *= 1 + length * aim
     return length * dw

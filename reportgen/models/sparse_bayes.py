@@ -71,7 +71,7 @@ def maximise_evidence(kernel: KernelColumns, targets: np.ndarray, row_weights: n
     # Slot 0 is the bias. The other slots name a training row, and hold its kernel column.
     rows, columns = np.zeros((len(t), 1), int), np.ones_like(t)
     v, mode = np.full((len(t), 1), BIAS_VARIANCE), np.zeros((len(t), 1))
-    entries = np.where(row_weights > 0, 0, MAX_ENTRIES)
+    entries, pace = np.where(row_weights > 0, 0, MAX_ENTRIES), np.zeros_like(v)
     for iteration in range(1, MAX_ROUNDS + 1):
         # eq: ψ_m = sqrt{v_m} φ_m
         design = np.sqrt(v)[..., None] * columns
@@ -80,8 +80,8 @@ def maximise_evidence(kernel: KernelColumns, targets: np.ndarray, row_weights: n
             traces[problem].append(log_evidence)
         each = np.arange(len(t))[:, None]
         unused = entries < MAX_ENTRIES
-        problem, slot = np.nonzero(v[:, 1:])
-        unused[problem, rows[problem, slot + 1]] = False
+        owner, slot = np.nonzero(v[:, 1:])
+        unused[owner, rows[owner, slot + 1]] = False
         listed = shortlist(kernel, fit, unused)
         rows, columns = np.hstack([rows, listed]), np.hstack([columns, kernel.columns(listed)])
         movable = np.hstack([v > 0, unused[each, listed]])
@@ -104,14 +104,24 @@ def maximise_evidence(kernel: KernelColumns, targets: np.ndarray, row_weights: n
             kernel, waiting, t, c, entries = kernel[left], waiting[left], t[left], c[left], entries[left]
         used = v[left] > 0
         slots = left[:, None], np.argsort(~used, axis=1, kind="stable")[:, : used.sum(axis=1).max()]
-        rows, columns, v, before = rows[slots], columns[slots], v[slots], before[slots]
+        rows, columns, pace = rows[slots], columns[slots], np.hstack([pace, np.zeros(listed.shape)])[slots]
         # The approximation's own mean starts the next search for the mode.
         # eq: u_m = sqrt{v_m} Q_m
-        mode = np.sqrt(v) * Q[slots]
-        # A fall in the evidence shows that the last round overshot. Going halfway stops a swing to and fro.
-        fell = [len(traces[i]) > 1 and traces[i][-1] < traces[i][-2] for i in waiting.tolist()]
-        v = np.where(np.array(fell)[:, None] & (v * before > 0), (v + before) / 2, v)
+        mode = np.sqrt(v[slots]) * Q[slots]
+        v, pace = _damped(before[slots], v[slots], pace)
     return [solutions[i] for i in range(len(targets))]
+
+
+def _damped(before: np.ndarray, after: np.ndarray, pace: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Slow down a variance that swings to and fro as the approximation shifts under it.
+
+    `pace` has the sign of a variance's last change. It starts at 4 and halves at every reversal, and once
+    it is below 1 only that share of a change is made. Adding and deleting are never slowed.
+    """
+    turn = np.sign(after - before) * pace
+    pace = np.where(before > 0, pace * np.where(turn < 0, -0.5, 1 + 0.25 * (turn > 0)), 4).clip(-4, 4)
+    slowed = (np.abs(pace) < 1) & (after > 0)
+    return np.where(slowed, before + np.abs(pace) * (after - before), after), pace
 
 
 def laplace(design: np.ndarray, t: np.ndarray, c: np.ndarray, u: np.ndarray) -> Laplace:

@@ -6,13 +6,16 @@ from copy import copy
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reportgen.models.batches import stack
-from reportgen.models.checks import ClassWeight, as_labels, as_number, row_weights
+from reportgen.models.batches import keep_freed_memory, stack
+from reportgen.models.checks import ClassWeight, as_labels, as_number, require_semidefinite, row_weights
 from reportgen.models.linear_kernel import LinearFeatures
 from reportgen.models.machine import KernelMachine, Problem, fit_all, warn_unless_converged
 from reportgen.models.qp import Certificate
-from reportgen.models.qp_active_set import solve_kernel
+from reportgen.models.qp_active_set import Solution, solve_kernel
 from reportgen.models.qp_interior import solve_linear
+
+# The interior-point method factorises a square matrix of this many columns in under a second.
+MAX_FEATURES = 2000
 
 
 class SVM(KernelMachine):
@@ -54,12 +57,20 @@ class SVM(KernelMachine):
             if self.uses_features(problems[0])
             else map(self._from_kernel, centred)
         )
-        for fit, centre in zip(fits, centres):
+        for fit, centre, problem in zip(fits, centres, centred):
+            # One huge column can drown the others in a kernel matrix, but not in the features.
+            if (
+                not (fit.certificate_.converged or self.uses_features(problem))
+                and len(centre) <= MAX_FEATURES
+            ):
+                (fit,) = self._from_features([problem])
             # eq: ⟨w, x − m⟩ + b = ⟨w, x⟩ + (b − ⟨w, m⟩)
             fit.intercept_ -= float(fit.coef_ @ centre)
             yield fit
 
     def _from_kernel(self, problem: Problem) -> "SVM":
+        if self.kernel == "precomputed":
+            require_semidefinite(problem.X)
         # eq: C_i = C · "class weight"_i
         cost = self.C * problem.weights
         beta, bias, _, certificate = solve_kernel(self.kernel_rows(problem), problem.targets, cost)
@@ -103,6 +114,9 @@ def decisions_over_c(
             for fit, (_, test), found in zip(fit_all(copy(model).set_params(C=C), sets), parts, decisions):
                 found[place] = fit.decision_function(whole.X[test], whole.member[test])
         return decisions
+    if model.kernel == "precomputed":
+        require_semidefinite(whole.X)
+    keep_freed_memory()
     K, certificates = model.kernel_rows(whole), []
     for (train, test), found in zip(parts, decisions):
         if (gamma := model.gamma_for(whole.X[train])) != whole.gamma:
@@ -110,7 +124,8 @@ def decisions_over_c(
             K = model.kernel_rows(whole)
         targets = as_labels(whole.targets[train], len(train))[1]
         weights = np.bincount(train, row_weights(model.class_weight, whole.classes, targets), len(every))
-        solution, last = None, 1.0
+        solution: Solution | None = None
+        last = 1.0
         for place in np.argsort(grid).tolist():
             cost = grid[place] * weights
             start = solution.start_for(cost, grid[place] / last) if solution else None

@@ -1,0 +1,133 @@
+import tracemalloc
+
+import numpy as np
+import pytest
+from awkward_tables import FLAWS, kernel, table, tables
+from hypothesis import given
+from hypothesis import strategies as st
+
+from reportgen.models import RVM, sparse_bayes
+from reportgen.models.linear_kernel import LinearFeatures
+from reportgen.models.machine import ConvergenceWarning
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def textbook(design, variances, y, weights):
+    """The mode and the Laplace approximation as in Tipping (2001), with the prior precisions A."""
+    A, mu = np.diag(1 / variances), np.zeros(len(variances))
+    for _ in range(200):
+        p = 1 / (1 + np.exp(-design @ mu))
+        B = weights * p * (1 - p)
+        hessian = design.T * B @ design + A
+        mu += np.linalg.solve(hessian, design.T @ (weights * (y - p)) - A @ mu) / 2
+    fit = weights @ np.log(np.where(y, p, 1 - p)) - mu @ A @ mu / 2
+    return design @ mu, B, y - p, fit - (np.log(variances).sum() + np.linalg.slogdet(hessian)[1]) / 2
+
+
+@pytest.mark.parametrize("name", ["linear", "rbf"])
+@pytest.mark.parametrize(("alpha", "weight"), [(0, 1), (0.5, 1), (0.2, 3)])
+def test_no_single_variance_can_be_improved(name, alpha, weight):
+    X, y, composition = table(1, 70, 3)
+    model = RVM(name, alpha=alpha, class_weight={True: weight}).fit(X, y, composition)
+    K, weights = kernel(name, X, X, model.gamma_, alpha, composition, composition), np.where(y, weight, 1.0)
+    design = np.column_stack([np.ones(70), K[:, model.relevance_]])
+    variances = np.r_[sparse_bayes.BIAS_VARIANCE, model.variances_]
+    scores, B, error, evidence = textbook(design, variances, y, weights)
+    assert model.decision_function(X, composition) == pytest.approx(scores, abs=5e-3, rel=1e-3)
+    assert model.trace_[-1] == model.certificate_.log_evidence == pytest.approx(evidence, abs=2e-3)
+    assert model.trace_[-1] > model.trace_[0] + 5
+
+    pseudo_targets = scores + weights * error / B
+
+    def gaussian_evidence(C):
+        return -(np.linalg.slogdet(C)[1] + pseudo_targets @ np.linalg.solve(C, pseudo_targets)) / 2
+
+    C, now = np.diag(1 / B) + design * variances @ design.T, dict(zip(model.relevance_, model.variances_))
+    for row, column in enumerate(K):
+        for v in [0, *np.geomspace(1e-4, 1e2, 13)]:
+            moved = C + (v - now.get(row, 0)) * np.outer(column, column)
+            assert gaussian_evidence(moved) < gaussian_evidence(C) + 3 * sparse_bayes.LEAST_GAIN
+
+
+@pytest.mark.parametrize("name", ["linear", "rbf"])
+def test_as_accurate_and_sparse_as_fastrvm(name):
+    fastrvm = pytest.importorskip("fastrvm")
+    figures = []
+    for seed in range(4):
+        X, y, _ = table(seed, 2200, 4)
+        for model in (RVM(name), fastrvm.RVC(kernel=name, fit_intercept=True, max_iter=300)):
+            model.fit(X[:200], y[:200])
+            figures.append((model.score(X[200:], y[200:]), len(model.relevance_)))
+    (accuracy, kept), (their_accuracy, they_kept) = np.reshape(figures, (4, 2, 2)).mean(axis=0)
+    assert accuracy > their_accuracy - 0.01 and kept <= they_kept + 1.5
+
+
+@given(tables(), st.sampled_from([0, 0.5, 10]), st.sampled_from([None, "balanced"]))
+@pytest.mark.parametrize("name", ["linear", "rbf"])
+def test_label_rank_and_probability_follow_one_finite_score(name, data, alpha, weights):
+    X, y, composition = data
+    model = RVM(name, alpha=alpha, class_weight=weights).fit(X, y, composition)
+    scores, probability = model.decision_function(X, composition), model.predict_proba(X, composition)
+    assert model.certificate_.converged and np.isfinite(scores).all()
+    assert probability.sum(axis=1) == pytest.approx(1)
+    assert (np.diff(probability[np.argsort(scores), 1]) >= 0).all()
+    clear = np.abs(scores) > 1e-12
+    assert (model.predict(X, composition) == (probability[:, 1] > 0.5))[clear].all()
+
+
+@pytest.mark.parametrize("name", ["linear", "rbf"])
+def test_with_only_its_bias_it_predicts_the_base_rate(name):
+    X, y, _ = table(2, flaw="constant")
+    model = RVM.from_dict((fit := RVM(name).fit(X, y)).to_dict())
+    assert len(fit.relevance_) == 0
+    assert model.predict_proba(X + 1)[:, 1] == pytest.approx(y.mean(), abs=1e-3)
+    assert not model.predict(X).any()
+
+
+@pytest.mark.parametrize("flaw", [flaw for flaw in FLAWS if flaw != "offset"])
+def test_a_singular_design_keeps_no_more_columns_than_its_rank(flaw):
+    X, y, _ = table(3, 200, 3, flaw)
+    assert len(RVM("linear").fit(X, y).relevance_) <= 3
+
+
+def test_repeating_every_row_equals_a_weight_of_two():
+    X, y, _ = table(4)
+    repeated = RVM(gamma=0.2).fit(np.vstack([X, X]), np.r_[y, y])
+    weighted = RVM(gamma=0.2, class_weight={False: 2, True: 2}).fit(X, y)
+    assert repeated.predict_proba(X) == pytest.approx(weighted.predict_proba(X), abs=0.03)
+
+
+def test_classes_that_pull_the_approximation_to_and_fro_settle():
+    assert RVM("linear", alpha=10).fit(*table(0, 400, 60, "constant")).certificate_.iterations < 100
+    assert RVM(alpha=10, class_weight="balanced").fit(*table(75661, 82, 14)).certificate_.iterations < 100
+
+
+def test_a_fit_cut_short_says_so(monkeypatch):
+    monkeypatch.setattr(sparse_bayes, "MAX_ROUNDS", 2)
+    with pytest.warns(ConvergenceWarning):
+        model = RVM().fit(*table(5))
+    assert len(model.trace_) == 2 and model.certificate_.largest_gain > sparse_bayes.LEAST_GAIN
+
+
+def test_many_rows_need_no_square_design():
+    X, y, composition = table(6, 32_724, 7)
+    tracemalloc.start()
+    model = RVM("linear", alpha=0.5).fit(X, y, composition % 5000 // 100)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert model.score(X, y, composition % 5000 // 100) > 0.88 and peak < 200 * 2**20
+
+
+@given(tables(["none", "repeats"]), st.sampled_from([0, 0.7]))
+def test_linear_features_act_as_their_matrix(data, alpha):
+    X, _, composition = data
+    member, B = np.unique(composition, return_inverse=True)[1], np.linspace(0.1, 1, len(X))
+    Z, K = LinearFeatures(X.T[None], member[None], alpha), kernel("linear", X, X, None, alpha, member, member)
+    assert Z.times(B[None, None])[0, 0] == pytest.approx(K @ B)
+    assert Z.squares_times(B[None, None])[0, 0] == pytest.approx(K**2 @ B)
+    assert Z.columns(np.array([[1, 0]]))[0] == pytest.approx(K[[1, 0]])
+    full = np.hstack([X, alpha**0.5 * np.eye(member.max() + 1)[member][:, : Z.classes]])
+    side = np.cos(np.arange(full.shape[1]))
+    solved = Z.ridge_solver(B[None, None], np.ones(X.shape[1]))(side[None, None])[0, 0]
+    assert solved + full.T * B @ full @ solved == pytest.approx(side)
