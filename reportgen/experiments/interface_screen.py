@@ -167,12 +167,12 @@ def _finding(summary: dict[str, int], files: int) -> str:
             f"{summary['obligate']:,} obligate and {summary['transient']:,} transient."
         ]
     for what, words in (
-        ("flagged", "Calls that carry a flag and need a second look"),
-        ("files without a call", "Files with no interface to call"),
-        ("files that failed", "Files that could not be used"),
+        ("flagged", "Flags ask for a second look at {}."),
+        ("files without a call", "There is no interface to call in {}."),
+        ("files that failed", "{} could not be used."),
     ):
         if summary[what]:
-            sentences.append(f"{words}: {summary[what]:,}.")
+            sentences.append(words.format(_count(summary[what], "call" if what == "flagged" else "file")))
     return " ".join(sentences)
 
 

@@ -21,8 +21,8 @@ _LINE = np.dtype(
         "itemsize": WIDTH,
     }
 )
-_ATOM, _HETATM, _CONECT, _MODEL, _ENDMDL, _END, _TER, _HEADER, _SEQRES, _EXPDTA, _MODRES = np.array(
-    [b"ATOM", b"HETA", b"CONE", b"MODE", b"ENDM", b"END ", b"TER ", b"HEAD", b"SEQR", b"EXPD", b"MODR"]
+_ATOM, _HETATM, _MODEL, _ENDMDL, _END, _TER, _HEADER, _SEQRES, _EXPDTA, _MODRES = np.array(
+    [b"ATOM", b"HETA", b"MODE", b"ENDM", b"END ", b"TER ", b"HEAD", b"SEQR", b"EXPD", b"MODR"]
 ).view("<u4")
 _DISPLACED = re.compile(rb"[^#\n]{1,20}?(?:ATOM  |HETATM)")
 _SPACE = np.uint8(32)
@@ -67,18 +67,19 @@ def parse(content: bytes) -> Parsed:
 
 
 def _open_end(tags: np.ndarray, lines: np.ndarray, lengths: np.ndarray, tail: bytes) -> str:
-    """Refuse a file that was plainly cut: within a record, or anywhere among the atoms if it has a header.
+    """Refuse a file that was plainly cut: within a record, or among its ATOM records if it has a header.
 
     `tail` is what follows the last line end.
     """
     if lengths.min() < 54:
         cause = "an atom record is truncated before the end of its coordinates, in column 54"
         raise InputError(cause, records.TRUNCATED, line=int(lines[np.argmax(lengths < 54)]) + 1)
-    after = tags[lines[-1] + 1 :]
-    if (tags == _END).any() or ((after == _TER) | (after == _ENDMDL) | (after == _CONECT)).any():
+    after = tags[lines[-1] + 1 : len(tags) - tail.startswith((b"A", b"H"))]
+    if (tags == _END).any() or any(tag not in (b"ANIS", b"    ") for tag in after.view("S4").tolist()):
         return ""
     cut_line = 0 < len(tail) < lengths[:-1].min(initial=78) and len(lines) > 1
-    if cut_line or ((tags == _HEADER) | (tags == _SEQRES) | (tags == _MODEL)).any():
+    has_header = ((tags == _HEADER) | (tags == _SEQRES) | (tags == _MODEL)).any()
+    if cut_line or (has_header and tags[lines[-1]] == _ATOM):
         raise records.stops_early("END")
     return "END"
 

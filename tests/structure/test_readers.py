@@ -105,6 +105,8 @@ SAME = {
     "TER between unnamed chains": "TER\n".join(lines(changed(c, {}, chain="")) for c in (A, B)),
     "two files joined": pdb(A) + pdb(changed(B, {}, chain="A")),
     "a chain in two parts": pdb(A[:8] + B + A[8:]),
+    "MASTER but no END": f"HEADER\n{lines(DIMER)}MASTER",
+    "a header, waters and no END": f"HEADER\n{lines(DIMER)}TER\n{lines([WATER])}",
     "no END": lines(DIMER).rstrip(),
     "Windows line ends": pdb(DIMER).replace("\n", "\r\n"),
     "old Mac line ends": cif(DIMER).replace("\n", "\r"),
