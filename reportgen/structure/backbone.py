@@ -23,11 +23,11 @@ def _same_chain(records: Records, a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 
 def split_repeats(records: Records, run: np.ndarray, slot: np.ndarray) -> Records:
-    """Start a new residue at each N that is bonded to the last C of its own run: two that share a number."""
-    serial = np.arange(len(run))
-    carbon = np.maximum.accumulate(np.where(slot == C, serial, -1))
-    joined = (slot == N) & (run[carbon] == run) & _bonded(records.xyz, _positions(records, carbon))
-    starts = run_starts(run, np.cumsum(joined))
+    """Divide neighbours that share a name and number: a further N in another place starts a residue."""
+    nitrogens = np.flatnonzero(slot == N)
+    earlier, later = nitrogens[:-1], nitrogens[1:]
+    further = later[(run[earlier] == run[later]) & ~_bonded(records.xyz[earlier], records.xyz[later])]
+    starts = np.union1d(run_starts(run), further)
     return records.with_runs(run[starts])._replace(size=run_sizes(starts, len(run)))
 
 

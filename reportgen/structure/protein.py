@@ -10,7 +10,7 @@ from reportgen.errors import InputError
 from reportgen.structure import backbone, names
 from reportgen.structure.alternates import one_conformer
 from reportgen.structure.atoms import Structure, spans, text
-from reportgen.structure.parameters import HEAVY_SLOTS, OXT, SIZES, N
+from reportgen.structure.parameters import HEAVY_SLOTS, OXT, OXYGEN, SIZES, N
 from reportgen.structure.records import Parsed, Records, characters, run_sizes, run_starts, stops_early
 
 MAX_CHAINS = 10_000  # the largest virus shells have a few thousand
@@ -62,7 +62,7 @@ def protein_of(parsed: Parsed, counts: dict[str, int]) -> Structure:
     if not len(residues):
         raise InputError("has no protein chain", "Give a structure with amino acids in ATOM records")
     absent = (SIZES[residue_type] - sizes + (atom_in[:, OXT] >= 0))[residues]
-    if parsed.open_end and residues[-1] == run[-1] and absent[-1] and (absent > 0).mean() < 0.5:
+    if parsed.open_end and residues[-1] == run[-1] and _lacks_backbone(atom_in[residues]):
         raise stops_early(parsed.open_end)
     chain, chains = _chains(records, residues)
     order = np.argsort(chain, kind="stable")
@@ -91,6 +91,12 @@ def protein_of(parsed: Parsed, counts: dict[str, int]) -> Structure:
             word in parsed.method for word in (b"DIFFRACTION", b"NMR", b"MICROSCOPY", b"CRYSTALLOGRAPHY")
         ),
     )
+
+
+def _lacks_backbone(atom_in: np.ndarray) -> bool:
+    """Whether the last residue lacks its O, which most have. Whole files often lack a last side chain."""
+    absent = atom_in[:, OXYGEN] < 0
+    return bool(absent[-1] and absent.mean() < 0.5)
 
 
 def _chains(records: Records, residues: np.ndarray) -> tuple[np.ndarray, list[str]]:

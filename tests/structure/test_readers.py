@@ -179,8 +179,12 @@ def test_histidine_names_choose_the_charges(name, charge, stated):
     assert any(what.startswith(name) and stated in what for what in structure.counts)
 
 
+def test_a_bare_file_may_lack_its_last_side_chain():
+    assert_same(read(lines(DIMER[:-1])), DIMER[:-1])
+
+
 def test_neighbours_with_one_name_and_number_are_still_two_residues():
-    atoms = peptide("AGGGKK", "A")
+    atoms = [atom for atom in peptide("AGGGGKK", "A") if atom.number != 3]
     assert_same(read(pdb(changed(atoms, {}, number=7))), atoms)
 
 
@@ -267,7 +271,7 @@ BROKEN = {
     "cut after the coordinates": (pdb(DIMER)[: 79 * 100 + 58], "truncated"),
     "cut in the record name": (pdb(DIMER)[: 79 * 100 + 2], "truncated"),
     "cut between lines": ("HEADER\n" + lines(DIMER[:200]), "truncated"),
-    "cut inside a residue": (lines(DIMER[:-4]), "truncated"),
+    "cut inside a residue": (lines(DIMER[:-3]), "truncated"),
     "shifted columns": (pdb(DIMER).replace("ATOM      3", "ATOM         3"), "line 3: .*coordinates"),
     "an indented record": (pdb(DIMER).replace("ATOM      3", " ATOM      3"), "line 3: .*column 1"),
     "mmCIF with a value too many": (cif(DIMER).replace("ATOM 3 ", "ATOM 3 x "), "line 23: .*whole rows"),

@@ -1,5 +1,7 @@
 """Other people's files, against gemmi."""
 
+from itertools import compress
+
 import numpy as np
 import pytest
 
@@ -8,10 +10,13 @@ from reportgen.structure.parameters import AMINO_ACIDS
 
 gemmi = pytest.importorskip("gemmi")
 CHUNKS = 8
-REQUIRED = {*AMINO_ACIDS, "MSE"}
-CAPS = {"CAY", "CY", "OY", "NT", "CAT"}  # CHARMM writes its end caps inside the residue
-OUR_NAMES = {("ILE", "CD"): "CD1", ("MSE", "SE"): "SD"}
-TERMINAL_NAMES = {"OT1": "O", "OC1": "O", "O1": "O", "OT2": "OXT", "OC2": "OXT", "O2": "OXT", "OT": "OXT"}
+CAPS = ["CAY", "CY", "OY", "NT", "CAT"]  # CHARMM writes its end caps inside the residue
+OUR_NAMES = {
+    ("ILE", "CD"): "CD1",
+    ("MSE", "SE"): "SD",
+    **dict.fromkeys([("", "OT1"), ("", "OC1"), ("", "O1")], "O"),
+    **dict.fromkeys([("", "OT2"), ("", "OC2"), ("", "O2"), ("", "OT")], "OXT"),
+}
 
 
 def gemmi_structure(path):
@@ -22,40 +27,46 @@ def gemmi_structure(path):
     )
 
 
-def conformer(residues):
-    """The atoms, with their residues, under the alternate label of highest mean occupancy."""
-    atoms, labels = [(residue, atom) for residue in residues for atom in residue], {}
-    for _, atom in atoms:
-        if atom.has_altloc():
-            labels.setdefault(atom.altloc, []).append(atom.occ)
-    best = max(labels, key=lambda label: round(np.mean(labels[label]), 5), default=None)
-    return [(residue, atom) for residue, atom in atoms if not labels or atom.altloc in ("\0", best)]
+def gemmi_atoms(path, models):
+    """Rows of chain, number, insertion, residue, atom, x, y and z; B-factors; and which rows we must keep."""
+    flat = gemmi.FlatStructure(gemmi_structure(path))
+    flat.strings_as_numbers = False
+    chain, residue, name = (
+        np.array(a).astype(str) for a in (flat.chain_ids, flat.residue_names, flat.atom_names)
+    )
+    insertion, het = (np.array(codes).view("S1").astype(str) for codes in (flat.icodes, flat.het_flags))
+    place = (
+        np.where(chain == "", "_", chain),
+        np.array(flat.resnums),
+        np.where(insertion == " ", "", insertion),
+    )
+    for (parent, written), usual in OUR_NAMES.items():
+        name = np.where((name == written) & ((residue == parent) | (not parent)), usual, name)
+
+    wanted = np.isin(flat.model_num, np.unique(flat.model_num)[:models])
+    alternate, conformers = np.array(flat.altlocs).view("u1"), {}
+    for atom in np.flatnonzero(wanted & (alternate > 0)):
+        labels = conformers.setdefault(tuple(column[atom] for column in place), {})
+        labels.setdefault(alternate[atom], []).append(atom)
+    for labels in conformers.values():
+        ranked = sorted(labels.values(), key=lambda atoms: -round(flat.occ[atoms].mean(dtype=float), 5))
+        wanted[sum(ranked[1:], [])] = False
+
+    heavy = ~np.isin(np.char.lstrip(name, "123").astype("U1"), ["H", "D"]) & ~np.isin(name, CAPS)
+    required = heavy & ((np.isin(residue, AMINO_ACIDS) & (het == "A")) | (residue == "MSE"))
+    rows = list(zip(*(column[wanted].tolist() for column in (*place, residue, name, *flat.pos.T))))
+    return rows, flat.b_iso[wanted].tolist(), required[wanted].tolist()
 
 
 def compare(path, models=1):
     """Every atom that we keep is gemmi's, and we keep every heavy atom of its standard amino acids."""
-    ours, theirs, groups = read_structure(path), gemmi_structure(path), {}
-    for model in list(theirs)[:models]:
-        for chain in model:
-            for residue in chain:
-                groups.setdefault(
-                    (chain.name or "_", residue.seqid.num, residue.seqid.icode.strip()), []
-                ).append(residue)
-    found, required = {}, set()
-    for place, residues in groups.items():
-        for residue, atom in conformer(residues):
-            name = OUR_NAMES.get((residue.name, atom.name)) or TERMINAL_NAMES.get(atom.name, atom.name)
-            key = (*place, residue.name, name, *atom.pos.tolist())
-            found[key] = atom.b_iso
-            if residue.name in REQUIRED and (residue.het_flag == "A" or residue.name == "MSE"):
-                required.update([key] * (name.lstrip("123")[0] not in "HD" and name not in CAPS))
-    labels = ours.identify()
-    kept = [
-        (*labels[r], name, *xyz)
-        for r, name, xyz in zip(ours.residue, ours.atom_name.tolist(), ours.xyz.tolist())
-    ]
-    assert required <= set(kept) <= set(found), path.name
-    assert len(set(kept)) == len(kept)
+    ours, (rows, b_factors, required) = read_structure(path), gemmi_atoms(path, models)
+    labels, found = ours.identify(), dict(zip(rows, b_factors))
+    atoms = zip(ours.atom_name.tolist(), *ours.xyz.T.tolist())
+    kept = [labels[residue] + atom for residue, atom in zip(ours.residue.tolist(), atoms)]
+    distinct = set(kept)
+    assert not set(compress(rows, required)) - distinct and not distinct - found.keys(), path.name
+    assert len(distinct) == len(kept)
     np.testing.assert_allclose(ours.b_factor, [found[key] for key in kept], atol=1e-3)
     return ours
 
