@@ -10,7 +10,7 @@ from reportgen.files import MIB, PathLike
 from reportgen.network.catalogues import MISSING, check_entries, id_columns, split_list, wanted_rows
 from reportgen.network.layouts import COMPLEXES, LISTS, PAIRS, Found, Report, nothing_left, recognise
 from reportgen.tables.reader import TextTable
-from reportgen.tables.reader_shape import are_names, counts_rows
+from reportgen.tables.reader_shape import are_names, counts_rows, pattern_of
 from reportgen.tables.reader_sheet import Sheet, shown
 
 MAX_BYTES = 128 * MIB
@@ -25,7 +25,7 @@ def _most(verdicts: Sequence[object]) -> bool:
 
 
 def _first_cell_is_a_name(lines: list[list[str]]) -> bool:
-    """As in `Complex 1`, `TRAPP:` or a running number, when no member is written so."""
+    """As in `Complex 1`, `TRAPP:`, a running number, or any word that is written as no member is."""
     first, members = [cells[0] for cells in lines], {cell for cells in lines for cell in cells[1:]}
     stems = {name.rstrip("0123456789") for name in first}
     serial = len(stems) == 1 and counts_rows([re.sub(r"^\D*0*(?=\d)", "", name) for name in first])
@@ -35,7 +35,9 @@ def _first_cell_is_a_name(lines: list[list[str]]) -> bool:
         and not stems & {name.rstrip("0123456789") for name in members}
     )
     worded = _most([re.search(r"(?i)\s|:$|complex|^(cluster|cpx|module)", name) for name in first])
-    return (serial or worded) and not members & set(first) and _most([cells[1:] for cells in lines])
+    patterns = set(map(pattern_of, members))
+    unlike = len(first) > 2 and sum(pattern_of(name) not in patterns for name in first) > 0.8 * len(first)
+    return (serial or worded or unlike) and not members & set(first) and _most([cells[1:] for cells in lines])
 
 
 def _unnamed(found: Found) -> Found:
@@ -51,7 +53,9 @@ def _unnamed(found: Found) -> Found:
     first, second = ([cells[c] if c < len(cells) else "" for cells in lines] for c in (0, 1))
     found = found._replace(header=[], start=rows[0].line)
 
-    described = all(re.search(r"://|\s|^(na|NA|)$", cell) for cell in second) and min(map(len, lines)) > 2
+    described = all(re.search(r"://|\s|^(na|NA|)$", cell) for cell in second) or first == second
+    described |= len(lines) > 1 and len(set(second)) == 1 and second[0].isalpha() and second[0][1:].islower()
+    described &= min(map(len, lines)) > 2
     if ".gmt" in found.table.suffixes or described:
         return found._replace(title="GMT", roles={"first": 2})
     if max(map(len, lines)) == 2 and not set(first) & set(second):

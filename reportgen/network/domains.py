@@ -14,6 +14,7 @@ from reportgen.tables.reader_sheet import Sheet, simple
 
 MAX_BYTES = 1024 * MIB
 IS_PFAM = re.compile(PFAM)
+OTHER_DATABASE = re.compile(r"(IPR|SM|PS|PR|PTHR|SSF|TIGR|PIRSF|NF|cd|MF_)(?=\d{5})|G3DSA(?=:)")
 Domains = dict[str, tuple[str, ...]]
 
 
@@ -37,6 +38,12 @@ def _listed(cell: str) -> list[str]:
     if IS_PFAM.match(cell):
         return re.findall(r"P[FB]\d{5,6}", cell)
     return [hit for hit in map(str.strip, re.split("[;|]", cell)) if hit not in (*MISSING, "NA")]
+
+
+def _database(hit: str) -> str:
+    """For a table that mixes member databases without saying so: the prefix of another one's accession."""
+    other = OTHER_DATABASE.match(hit)
+    return other[0] if other else ""
 
 
 def _hits(found: Found, sheet: Sheet) -> list[list[str]]:
@@ -67,7 +74,7 @@ def parse_domains(
         databases = sheet.text(found.roles["database"], False) if "database" in found.roles else None
         for row in wanted_rows(found, sheet, organism, counts):
             if proteins[row][0] and hits[row]:
-                database = databases[row] if databases else ""
+                database = databases[row] if databases else _database(hits[row][0])
                 by_database[database][proteins[row]] += hits[row]
                 totals[database] += len(hits[row])
             else:
@@ -77,7 +84,7 @@ def parse_domains(
         raise nothing_left("domain", counts, path)
 
     # Member databases describe the same domains again, so one is used: Pfam, else the one with most hits.
-    database = max(sorted(totals), key=lambda name: (simple(name) in ("pfam", "hmmpfam"), totals[name]))
+    database = max(sorted(totals), key=lambda name: (simple(name) in ("pfam", "hmmpfam", ""), totals[name]))
     counts["hits dropped: another member database"] = totals.total() - totals[database]
     entries = by_database[database]
     readings = [_reading(entries, way) for way in range(len(next(iter(entries))))]

@@ -98,4 +98,12 @@ def guess_columns(sample: Sheet) -> dict[str, int]:
             raise InputError(cause, f"{ASK}; name two for no weights", sample.path)
     if weight is None and max(sample.widths) == 3 and 2 not in ends and any(map(is_number, sample.raw(2))):
         weight = 2  # only some rows have a number, so reading them names the first that has none
+    if weight is None:  # as in networkx's `{'weight': 0.5}`, `score=0.5` or `50%`
+        for c in (c for c in columns if c not in ends):
+            cells = [cell for cell in sample.raw(c) if re.search(r"^(\w+[=:])?[\d.,]+[}%]?$", cell)]
+            if 2 * len(cells) > len(sample):
+                cause = f"has what may be weights, such as {shown(cells[0])}, but not as plain numbers"
+                raise InputError(
+                    cause, "Save them so, or name two `columns` (--columns) for none", sample.path
+                )
     return dict(zip(("a", "b", "weight"), ends if weight is None else [*ends, weight]))

@@ -78,7 +78,7 @@ def are_names(cells: Sequence[str], data: Sequence[str], least: int = 2) -> bool
     return len(names) >= (1 if [cell.casefold() for cell in cells[:2]] == ["a", "b"] else least)
 
 
-def _pattern(cell: str) -> str:
+def pattern_of(cell: str) -> str:
     """`YAL001C` and `YBR123W` share the pattern `a9a`."""
     return re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "a", cell))
 
@@ -95,7 +95,7 @@ class _Data:
             c for c, column in enumerate(columns) if 2 * sum(map(is_number, column)) > len(column)
         ]
         patterns = {
-            c: set(map(_pattern, column)) for c, column in enumerate(columns) if c not in self.numeric
+            c: set(map(pattern_of, column)) for c, column in enumerate(columns) if c not in self.numeric
         }
         self.numbered = {c: found for c, found in patterns.items() if found and all("9" in p for p in found)}
         self.seen = Counter(cell for cells in rows for cell in set(cells[:40]))
@@ -112,7 +112,7 @@ class _Data:
 
     def is_data(self, cells: list[str]) -> bool:
         recurs = any(self.seen[cell] > 1 and not is_number(cell) for cell in cells[:3] if cell)
-        alike = [_pattern(cells[c]) in found for c, found in self.numbered.items() if c < len(cells)]
+        alike = [pattern_of(cells[c]) in found for c, found in self.numbered.items() if c < len(cells)]
         like = (len(cells) >= self.width and self.has_numbers(cells)) or recurs or (any(alike) and all(alike))
         return like and not self.is_named(cells)
 

@@ -82,6 +82,7 @@ WITHOUT_HEADER = {
     "pairs, complex first": (read_complexes, [[c.split()[1], m] for m, c in PAIRS]),
     "GMT": (read_complexes, [[f"SET_{n}", "https://example.org/set", *m] for n, m in enumerate(LISTED)]),
     "domain pairs": (read_domains, HITS),
+    "pairs of several databases": (read_domains, [hit[:2] for hit in OTHER]),
     "domains in a row": (read_domains, [[p, *hits] for p, hits in DOMAINS.items()]),
     "InterProScan": (
         read_domains,
@@ -130,6 +131,8 @@ def test_aligned_output(tmp_path, line):
         ("P1 P2 P3\nP2 P4 P5\n", ["P1 P2 P3", "P2 P4 P5"]),
         ("TRAPP: A B\nSAGA: C D E\n", ["A B", "C D E"]),
         ("first\tA;B\nsecond\tC;D;E\n", ["A B", "C D E"]),
+        ("TRAPP Y1W Y2C\nSAGA Y3W Y4C\neIF2 Y5W Y6C Y7C\n", ["Y1W Y2C", "Y3W Y4C", "Y5W Y6C Y7C"]),
+        ("X\tdesc\tA\tB\nY\tdesc\tC\tD\n", ["A B", "C D"]),
         ("1\tA\tB\n2\tC\tD\tE\n", ["A B", "C D E"]),
         ("protein1,protein2,protein3\nA,B,C\nD,E,F\n", ["A B C", "D E F"]),
         ("ARG5,6\tIMP2'\tMF(ALPHA)1\n", ["ARG5,6 IMP2' MF(ALPHA)1"]),

@@ -223,6 +223,7 @@ def test_options(tmp_path):
         ("A,B,0,5\nB,C,0,7\n", {}, "several columns that could be the weight"),
         ("A,B,1\nB,C,0,7\nC,D,1\n", {}, "line 2: has more cells"),
         ("gene1,gene2,p-value\nA,B,0.01\n", {}, "do not look like weights"),
+        ("A B {'weight': 0.5}\nB C {'weight': 2}\n", {}, "may be weights, such as '0.5}'"),
         ("A\t0.5\nB\t0.7\n", {}, "no two columns of proteins"),
         ("protein_a\tprotein_b\tweight\n", {}, "header but no rows"),
         (delimited(MITAB[3:]), {}, "no pair of proteins .*6 rows read; 4 rows dropped: not a pair"),
@@ -231,7 +232,7 @@ def test_options(tmp_path):
         ("A,B,1\n", {"columns": [1, 4]}, "has 3 columns"),
         ("A,B,1\n", {"columns": [1]}, "two or three columns"),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_what_is_unclear_is_refused_with_its_cause(tmp_path, content, options, message):
     with pytest.raises(InputError, match=message):
