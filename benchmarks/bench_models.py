@@ -1,4 +1,4 @@
-"""The SVM beside libsvm and liblinear, and the RVM beside fastrvm. Every job fits and then scores held-out rows."""
+"""The SVM beside libsvm and liblinear, and the RVM beside fastrvm. Jobs fit, then score held-out rows."""
 
 import warnings
 from collections.abc import Callable, Iterator
@@ -138,7 +138,8 @@ def cases(scratch: Path) -> Iterator[Case]:
 
     linear, libsvm = partial(SVM, "linear"), partial(SVC, kernel="linear")
     liblinear = partial(LinearSVC, loss="hinge", random_state=0)
-    fastrvm = partial(RVC, fit_intercept=True)
+    # Left to its default of 10,000 iterations, fastrvm can cycle for minutes. The cap is in its favour.
+    fastrvm = partial(RVC, fit_intercept=True, max_iter=600)
     first, second, whole = trimers()
     scaled = [(alpha, [fold.standardised() for fold in folds]) for alpha, folds in first + second]
     yield case("SVM, trimer protocol", "400 fits, raw", first + second, linear, "libsvm", libsvm, 50)

@@ -12,7 +12,8 @@ BATCH_CELLS = 2**20
 def keep_freed_memory() -> None:
     """Stop glibc from handing each iteration's arrays back to the system, which triples a solver's time.
 
-    It keeps up to twice the largest block that has been freed. This one is never touched, so it costs nothing.
+    It keeps up to twice the largest block that has been freed. This one is never touched, so it costs
+    nothing.
     """
     np.empty(30 * 2**20, np.uint8)
 
@@ -23,7 +24,7 @@ def blocks(rows: int, columns: int) -> list[slice]:
     return [slice(start, start + height) for start in range(0, rows, height)]
 
 
-def batches(shapes: Sequence[tuple[bool, int, int]]) -> Iterator[list[int]]:
+def batches(shapes: Sequence[tuple[int, ...]]) -> Iterator[list[int]]:
     """Group problems, given as (route, columns, rows), that differ only in their rows and not by much."""
     batch: list[int] = []
     for i in sorted(range(len(shapes)), key=shapes.__getitem__):
@@ -39,7 +40,7 @@ def batches(shapes: Sequence[tuple[bool, int, int]]) -> Iterator[list[int]]:
 
 
 def stack(arrays: Sequence[np.ndarray], fill: float | None = None) -> np.ndarray:
-    """Arrays of unequal length as one, with the rows last. Short ones end in `fill`, or repeat their first row."""
+    """The arrays as one, with the rows last. Short ones end in `fill`, or repeat their first row."""
     first, rows = arrays[0], max(map(len, arrays))
     stacked = np.empty((len(arrays), *first.shape[1:], rows), first.dtype)
     for place, array in zip(stacked, arrays):

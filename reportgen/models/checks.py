@@ -89,7 +89,7 @@ def row_weights(class_weight: ClassWeight, classes: np.ndarray, targets: np.ndar
 
 
 def require_semidefinite(K: np.ndarray) -> None:
-    """A duality gap proves nothing for an indefinite matrix. Of a large one, evenly spaced rows are tested."""
+    """A duality gap proves nothing for an indefinite matrix. A large one is tested on spaced rows."""
     stride = len(K) // 256 + 1
     part = K[::stride, ::stride]
     try:

@@ -13,7 +13,8 @@ Self = TypeVar("Self", bound="Classifier")
 class Classifier:
     """Settings are attributes named as in `__init__`; what is learned ends in an underscore.
 
-    A subclass gives `fit`, which sets `classes_`, and `decision_function`, which is positive for `classes_[1]`.
+    A subclass gives `fit`, which sets `classes_`, and `decision_function`, which is positive for
+    `classes_[1]`.
     """
 
     classes_: np.ndarray

@@ -1,8 +1,8 @@
 """The linear kernel plus α·Kc, without its matrix.
 
 Kc is the inner product of class indicators, so X Xᵀ + α·Kc is again a linear kernel, in the features
-z = (x, √α · indicator). Everything that the SVM and the RVM need of it then takes time and memory in proportion
-to the number of rows.
+z = (x, √α · indicator). Everything that the SVM and the RVM need of it then takes time and memory in
+proportion to the number of rows.
 """
 
 from collections.abc import Callable
@@ -11,10 +11,10 @@ import numpy as np
 
 
 class LinearFeatures:
-    """The feature matrices Z of a batch of problems, with Z Zᵀ = X Xᵀ + α·Kc. The indicators are never formed.
+    """The feature matrices Z of a batch of problems, with Z Zᵀ = X Xᵀ + α·Kc. Indicators are not formed.
 
-    `dense` is problems × columns × rows. `member` is problems × rows and numbers each problem's classes from 0.
-    A vector of weights holds those of the columns and then those of the classes.
+    `dense` is problems × columns × rows. `member` is problems × rows and numbers each problem's classes from
+    0. A vector of weights holds those of the columns and then those of the classes.
     """
 
     def __init__(
@@ -60,7 +60,7 @@ class LinearFeatures:
         return np.concatenate([dense, self.root * self.class_sums(coefficients)], 2) if self.alpha else dense
 
     def ridge_solver(self, row_weight: np.ndarray, ridge: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
-        """A function that solves (J + Zᵀ W Z) w = r, where J is `ridge` for the columns and 1 for the classes.
+        """A solver of (J + Zᵀ W Z) w = r, where J is `ridge` for the columns and 1 for the classes.
 
         No row is in two classes, so the classes' block of that matrix is a diagonal E. Eliminating it leaves
         a system with one unknown per column.

@@ -1,4 +1,4 @@
-"""What the SVM and the RVM share: their settings, their training data, and the form of the fitted function."""
+"""What the SVM and the RVM share: settings, training data, and the form of the fitted function."""
 
 import operator
 import warnings
@@ -131,7 +131,7 @@ class KernelMachine(Classifier):
         primal: tuple[np.ndarray, np.ndarray] | None = None,
         **learned: Any,
     ) -> Machine:
-        """A copy with the coefficients `beta`. A solver that has the columns' and classes' weights passes them."""
+        """A copy with the coefficients `beta`. `primal` is the columns' and classes' weights, if known."""
         model = object.__new__(type(self))
         vars(model).update(vars(self), **learned)
         model.classes_, model.n_features_in_ = problem.classes, problem.X.shape[1]
@@ -199,7 +199,7 @@ class KernelMachine(Classifier):
 
 
 def fit_all(model: Machine, training_sets: Iterable[Sequence[Any]]) -> list[Machine]:
-    """A fitted copy of `model` for each `(X, y)` or `(X, y, composition)`. Sets of like shape are solved together."""
+    """A fitted copy of `model` for each `(X, y)` or `(X, y, composition)`. Like shapes share a batch."""
     model.check_settings()
     problems = [model.problem(*training_set) for training_set in training_sets]
     fitted: dict[int, Machine] = {}

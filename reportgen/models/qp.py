@@ -3,8 +3,8 @@
 With targets t = ±1, a cost C for each row and scores y = ⟨w, z⟩ + b, the primal problem is to minimise
 P = ½‖w‖² + Σ C·max(0, 1 − t·y). Its dual is to maximise D = Σ a − ½ βᵀKβ, where β = t·a, over multipliers
 0 ≤ a ≤ C with Σ β = 0. Every P is at least every D, so their difference bounds how far both are from the
-optimum, whatever method found them. Two methods do: `qp_interior` for the linear kernel and `qp_active_set` for any
-other.
+optimum, whatever method found them. Two methods do: `qp_interior` for the linear kernel and `qp_active_set`
+for any other.
 """
 
 from typing import NamedTuple
@@ -64,8 +64,8 @@ def certify(
 ) -> tuple[np.ndarray, list[Certificate]]:
     """The best shift of each problem's scores, and its certificate once that is added.
 
-    The Karush–Kuhn–Tucker conditions give a second view of optimality: a row beyond the margin has a = 0, a row
-    inside it has a = C, and the β sum to 0. The residual is their worst breach.
+    The Karush–Kuhn–Tucker conditions give a second view of optimality: a row beyond the margin has a = 0, a
+    row inside it has a = C, and the β sum to 0. The residual is their worst breach.
     """
     shift = best_shift(targets - scores, targets, cost)
     margin = targets * (scores + shift)

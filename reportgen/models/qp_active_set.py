@@ -1,15 +1,15 @@
 """The programme for any kernel, by an active-set method that reads only the kernel rows it needs.
 
-The unknowns are β = t·a, each between two bounds. The slope of the dual along a β is the residual g = t − y. At
-the optimum g is 0 for every free row (one strictly between its bounds), and pushes every other row against its
-bound. Each iteration takes the free rows and the worst offenders as a working set, and maximises the dual over
-them, less a penalty ½ρ‖Δβ‖². The penalty makes the problem strictly concave even for a singular kernel. It
-falls with the offences, so the last iterations are Newton steps and land on the optimum.
+The unknowns are β = t·a, each between two bounds. The slope of the dual along a β is the residual g = t − y.
+At the optimum g is 0 for every free row (one strictly between its bounds), and pushes every other row against
+its bound. Each iteration takes the free rows and the worst offenders as a working set, and maximises the dual
+over them, less a penalty ½ρ‖Δβ‖². The penalty makes the problem strictly concave even for a singular kernel.
+It falls with the offences, so the last iterations are Newton steps and land on the optimum.
 
-Within the working set, rows that overshoot are pinned to their bounds, pinned rows that pull away are freed, and
-the linear equations are solved again (the primal–dual active-set rule). If that does not soon give a feasible
-step uphill, ρ is raised. Until that first happens the method is hasty: a step that pins a small share of many
-rows is taken as it is, and the next iteration makes up for the pinning.
+Within the working set, rows that overshoot are pinned to their bounds, pinned rows that pull away are freed,
+and the linear equations are solved again (the primal–dual active-set rule). If that does not soon give a
+feasible step uphill, ρ is raised. Until that first happens the method is hasty: a step that pins a small
+share of many rows is taken as it is, and the next iteration makes up for the pinning.
 
 The constants that steer the search affect only its speed. The certificate decides whether it has succeeded.
 """
@@ -37,7 +37,7 @@ class Solution(NamedTuple):
     certificate: Certificate
 
     def start_for(self, cost: np.ndarray, factor: float) -> "Solution":
-        """A start for costs `factor` times as large: scaled up with them, unless most support rows are free."""
+        """A start for costs `factor` times as large: scaled with them, unless most support rows are free."""
         a = np.abs(self.coefficients)
         if 2 * np.count_nonzero(factor * a > 0.999 * cost) < np.count_nonzero(a):
             return self
@@ -51,7 +51,7 @@ def solve_kernel(K: KernelRows, t: np.ndarray, cost: np.ndarray, start: Solution
     low, high, C = np.minimum(t * cost, 0), np.maximum(t * cost, 0), cost.max()
     beta, bias = (start.coefficients.clip(low, high), start.bias) if start else (np.zeros(len(t)), 0.0)
     g = pull = t - start.scores if start else t
-    # Ties between offenders are broken the same way on every machine, and without favouring neighbouring rows.
+    # Ties between offenders are broken alike on every machine, and without favouring neighbouring rows.
     tie_break = 1 + 1e-6 * np.cos(np.arange(len(t)))
     rho, failures, balanced, failed = 1 / C, 0, True, False
     equations, best, deadline = Equations(), 0.0, PATIENCE
@@ -90,7 +90,7 @@ def solve_kernel(K: KernelRows, t: np.ndarray, cost: np.ndarray, start: Solution
             continue
         pinned, unpinned, shift = step
         balanced = pinned is unpinned
-        # Offenders are judged by their `pull` before any hasty pinning, which the free rows are about to offset.
+        # Offenders are judged by their `pull` before any hasty pinning, which the free rows will offset.
         # eq: Δg = −K Δβ − Δb
         after = g - shift - K.sum(np.array([pinned] if balanced else [pinned, unpinned]) - beta[W], W)
         beta[W], bias, g, pull = pinned, bias + shift, after[0], after[-1]

@@ -1,7 +1,8 @@
 """The linear equations of an active-set step: H d + Δb = g, where the entries of d must have a given sum.
 
 Large systems come from kernels that keep many rows free, and those are mostly well conditioned. Conjugate
-gradients then get close for a fraction of the cost of a factorisation, and the next iteration corrects the rest.
+gradients then get close for a fraction of the cost of a factorisation, and the next iteration corrects the
+rest.
 """
 
 import numpy as np
@@ -35,7 +36,8 @@ def _factorise(H: np.ndarray, g: np.ndarray, total: float) -> tuple[np.ndarray, 
 def _conjugate_gradients(H: np.ndarray, g: np.ndarray, total: float) -> tuple[np.ndarray, float] | None:
     """Shrink the residual a thousandfold, or give up once a factorisation would have been about as cheap.
 
-    The mean of each residual goes into Δb. That leaves directions that sum to 0, so the sum of d never changes.
+    The mean of each residual goes into Δb. That leaves directions that sum to 0, so the sum of d never
+    changes.
     """
     d = np.full(len(g), total / len(g))
     residual = g - H @ d

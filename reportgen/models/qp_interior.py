@@ -1,4 +1,4 @@
-"""The linear kernel's programme, by a primal–dual interior-point method (Mehrotra 1992), many problems at once.
+"""The linear kernel's programme, by a primal–dual interior-point method (Mehrotra 1992), in batches.
 
 Write each multiplier as a share p = a/C of its cost, and q = 1 − p. Let s be a row's surplus over the margin
 and ξ its shortfall. The optimum is where w = Zᵀβ, Σ β = 0, t·y − 1 = s − ξ, and p·s = q·ξ = 0, with p, q, s
@@ -29,14 +29,13 @@ class Solution(NamedTuple):
 
 
 def solve_linear(Z: LinearFeatures, targets: np.ndarray, cost: np.ndarray) -> list[Solution]:
-    """Solve each problem of a batch. `targets` and `cost` are problems × rows; a row of cost 0 takes no part."""
+    """Solve each problem of a batch. `targets` and `cost` are problems × rows; rows of cost 0 are padding."""
     t, C = targets[:, None], cost[:, None]
     ridge = np.ones(Z.width + Z.classes)
     ridge[Z.width - 1] = 0
     w, a, iterations = _iterate(Z, t, C, ridge)
-    shift, certificates = certify(
-        a, C, t, Z.scores(w), w**2 @ ridge, Z.weights(t * a) ** 2 @ ridge, iterations
-    )
+    primal_norm, dual_norm = w**2 @ ridge, Z.weights(t * a) ** 2 @ ridge
+    shift, certificates = certify(a, C, t, Z.scores(w), primal_norm, dual_norm, iterations)
     w[..., Z.width - 1] += shift[..., 0]
     return [Solution(*parts) for parts in zip(w[:, 0], a[:, 0], certificates)]
 
@@ -44,7 +43,7 @@ def solve_linear(Z: LinearFeatures, targets: np.ndarray, cost: np.ndarray) -> li
 def _iterate(
     Z: LinearFeatures, t: np.ndarray, C: np.ndarray, ridge: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A problem leaves the batch as soon as it is solved: further steps would only make its equations singular."""
+    """A problem leaves the batch once it is solved: further steps would make its equations singular."""
     # The state is p, q, s and ξ, which start well inside their bounds.
     state = np.multiply.outer([0.5, 0.5, 1, 1], np.ones(t.shape))
     w, waiting = np.zeros((len(t), 1, len(ridge))), np.arange(len(t))
@@ -116,10 +115,9 @@ def _step(
     # How far it got sets the corrector's aim, less the product that it neglected. Among many rows a few can
     # block the predictor, and the cap keeps those few from holding up the rest.
     # eq: μ = frac{∑ C (p s + q ξ)}{2 ∑ C}
+    mu = now / (2 * C.sum(axis=2, keepdims=True))
     # eq: μ_s = μ min(0.03, (μ_{"reached"} / μ)^3) − Δp Δs
-    aim = (
-        now * np.minimum(reached**3, 0.03) / (2 * C.sum(axis=2, keepdims=True)) + 1e-60
-    ) / products + neglected
+    aim = (mu * np.minimum(reached**3, 0.03) + 1e-60) / products + neglected
     # eq: h = 1 − t y + frac{μ_s}{p} − frac{μ_ξ}{q}
     push = aim * slacks
     dw, r = direction(shortfall + push[0] - push[1])

@@ -1,8 +1,8 @@
 """Sparse Bayesian logistic regression by fast marginal-likelihood maximisation (Tipping and Faul 2003).
 
-The score is y = Σ μ·φ over a bias and the kernel's columns φ, and σ(y) is the probability of the positive class.
-Each weight μ has a Gaussian prior of its own variance v, which is 1/α in the paper. The variances are chosen to
-maximise the marginal likelihood, and most come out as exactly 0, which removes their columns.
+The score is y = Σ μ·φ over a bias and the kernel's columns φ, and σ(y) is the probability of the positive
+class. Each weight μ has a Gaussian prior of its own variance v, which is 1/α in the paper. The variances are
+chosen to maximise the marginal likelihood, and most come out as exactly 0, which removes their columns.
 
 Each round finds the most probable weights, replaces the likelihood by a Gaussian there (the Laplace
 approximation), shortlists the unused columns that promise most, and then sets one variance at a time to its
@@ -158,8 +158,8 @@ def laplace(design: np.ndarray, t: np.ndarray, c: np.ndarray, u: np.ndarray) -> 
 def shortlist(kernel: KernelColumns, fit: Laplace, unused: np.ndarray) -> np.ndarray:
     """The unused columns with the largest Q²/S, on which alone the gain from adding one depends.
 
-    S (sparsity) is the part of a column that the model cannot already imitate, and Q (quality) is how well the
-    column lines up with the model's errors.
+    S (sparsity) is the part of a column that the model cannot already imitate, and Q (quality) is how well
+    the column lines up with the model's errors.
     """
     products = kernel.times(np.hstack([fit.error, fit.weighted]))
     Q, overlap = products[:, 0], products[:, 1:]
@@ -177,7 +177,8 @@ def sparsity_and_quality(
     """S between every two of `columns`, and their Q.
 
     The difference that defines S loses its digits for a column that the model nearly imitates. Here it is a
-    sum of squares instead: of what is left of the column after its best imitation, and of that imitation's weights.
+    sum of squares instead: of what is left of the column after its best imitation, and of that imitation's
+    weights.
     """
     # eq: G = H^{−1} Ψ^T B Φ,  R = Φ − Ψ G
     G = columns @ fit.weighted.swapaxes(1, 2) @ fit.covariance

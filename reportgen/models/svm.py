@@ -46,7 +46,7 @@ class SVM(KernelMachine):
         as_number("C", self.C)
 
     def solve(self, problems: Sequence[Problem]) -> Iterator["SVM"]:
-        """A linear kernel's columns are centred for the solver. That moves only the bias, as the β sum to 0."""
+        """A linear kernel's columns are centred first. That moves only the bias, as the β sum to 0."""
         if self.kernel != "linear":
             yield from map(self._from_kernel, problems)
             return
@@ -100,8 +100,8 @@ def decisions_over_c(
 ) -> list[np.ndarray]:
     """For each `(train, test)`, the test rows' scores under `model` with each C, as costs × test rows.
 
-    Unless the kernel is linear, a row is held out by giving it the cost 0, so the splits share the matrix for as long
-    as their γ is the same. Each C starts from the solution for the next smaller one.
+    Unless the kernel is linear, a row is held out by giving it the cost 0, so the splits share the matrix for
+    as long as their γ is the same. Each C starts from the solution for the next smaller one.
     """
     model.check_settings()
     grid = [as_number("C", C) for C in costs]

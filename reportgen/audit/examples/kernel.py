@@ -90,8 +90,8 @@ def rvm() -> list[Step]:
     kept, rounds = model.relevance_, np.arange(len(model.trace_))
     return [
         Step(
-            "The SVM's six points, with the kernel x·x′ + Kc. The search starts from the bias alone. Each round "
-            "sets the prior variances to the best values under the current Laplace approximation.",
+            "The SVM's six points, with the kernel x·x′ + Kc. The search starts from the bias alone. Each "
+            "round sets the prior variances to the best values under the current Laplace approximation.",
             Table.from_columns({"round": rounds, "log marginal likelihood": model.trace_.round(3)}),
         ),
         Step(
