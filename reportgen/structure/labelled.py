@@ -1,14 +1,14 @@
 """Labelled interfaces, from a label table with its structures or from a feature table."""
 
 import re
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from reportgen.cache import Cache
 from reportgen.errors import InputError
-from reportgen.files import PathLike
+from reportgen.files import Path, PureWindowsPathLike
 from reportgen.structure import descriptors, features
 from reportgen.structure.batch import OK, Task, measure_files, sides_of
 from reportgen.structure.families import families
@@ -84,7 +84,7 @@ def from_structures(path: PathLike, folder: PathLike, workers: Workers, cache: C
     about["chains"] = columns["chains"]
     source = _complete_families(about, digests, columns["sequences"])
     energies, homomer, contacts = (np.array(columns[name]) for name in ("features", "homomer", "contacts"))
-    return Labelled(about, obligate, energies, homomer, contacts, columns["descriptors"], source)
+    return Labelled(_public(about), obligate, energies, homomer, contacts, columns["descriptors"], source)
 
 
 def from_features(path: PathLike) -> Labelled:
@@ -98,8 +98,9 @@ def from_features(path: PathLike) -> Labelled:
         return np.column_stack([sheet.numbers(sheet.need(name)) for name in names])
 
     homomer, contacts, described = map(sheet.find, ("homomer", "contacts", descriptors.NAMES[0]))
+    source = _complete_families(about, about["file"], [[]] * len(sheet))
     return Labelled(
-        about,
+        _public(about),
         obligate,
         matrix(features.NAMES),
         None if homomer is None else _words(sheet, homomer, FLAGS),
@@ -107,7 +108,7 @@ def from_features(path: PathLike) -> Labelled:
         None
         if described is None
         else [dict(zip(descriptors.NAMES, r)) for r in matrix(descriptors.NAMES).tolist()],
-        _complete_families(about, about["file"], [[]] * len(sheet)),
+        source,
     )
 
 
@@ -123,6 +124,12 @@ def _about(sheet: Sheet) -> dict[str, list[str]]:
     return {
         name: [""] * len(sheet) if c is None else sheet.text(c, required=False) for name, c in found.items()
     }
+
+
+def _public(about: dict[str, list[str]]) -> dict[str, list[str]]:
+    """With absolute paths, of any system, cut down to the file's name: a site never shows local paths."""
+    paths = map(PureWindowsPath, about["file"])
+    return about | {"file": [path.name if path.root else file for path, file in zip(paths, about["file"])]}
 
 
 def _words(sheet: Sheet, column: int, meanings: dict[str, bool]) -> np.ndarray:
@@ -150,9 +157,6 @@ def _tasks(sheet: Sheet, about: dict[str, list[str]], folder: Path) -> list[Task
     for row, (file, chains) in enumerate(zip(about["file"], sheet.text(sheet.need("chains")))):
         if file:
             path, remedy = folder / file.replace("\\", "/"), "Check the name, and the folder of structures"
-            about["file"][row] = (
-                path.name if Path(file).is_absolute() else file
-            )  # a site never shows local paths
         else:
             entry, remedy = _pdb_id(sheet, about, row), "Download it with `reportgen fetch`"
             names = [folder / (stem + suffix) for stem in (entry, entry.upper()) for suffix in SUFFIXES]

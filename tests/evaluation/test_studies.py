@@ -204,7 +204,11 @@ def test_a_bad_row_of_a_label_table_is_named(folder, tmp_path, row, message):
 
 def test_an_absolute_path_is_not_published(folder, tmp_path):
     (tmp_path / "labels.tsv").write_text(f"file\tchains\tlabel\n{folder / '1x00.pdb'}\tA:B\tobligate\n")
-    assert labelled.from_structures(tmp_path / "labels.tsv", tmp_path, *HERE).about["file"] == ["1x00.pdb"]
+    found = labelled.from_structures(tmp_path / "labels.tsv", tmp_path, *HERE)
+    assert found.about["file"] == ["1x00.pdb"]
+    for local in ("/home/me/1x00.pdb", r"C:\me\1x00.pdb"):
+        (tmp_path / "features.tsv").write_text(found.table().to_tsv().replace("1x00.pdb", local))
+        assert labelled.from_features(tmp_path / "features.tsv").about["file"] == ["1x00.pdb"]
 
 
 def test_the_recalled_list_has_the_papers_counts_and_is_marked():
