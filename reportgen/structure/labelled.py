@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.cache import Cache
 from reportgen.errors import InputError
-from reportgen.files import Path, PureWindowsPathLike
+from reportgen.files import PathLike
 from reportgen.structure import descriptors, features
 from reportgen.structure.batch import OK, Task, measure_files, sides_of
 from reportgen.structure.families import families
