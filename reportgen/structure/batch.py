@@ -79,6 +79,8 @@ def _measure_file(task: Task, measure: Measure, cache: Cache) -> Outcome:
         return Outcome([], ERROR, cause, error.remedy, {}, "")
     except MemoryError:
         return Outcome([], ERROR, "out of memory", "Choose fewer chains, or lower --jobs", {}, "")
+    except (ValueError, LookupError, ArithmeticError) as error:  # no file may stop the others
+        return Outcome([], ERROR, f"could not be measured ({error!r})", "Please report this fault", {}, "")
 
 
 def _measure(content: bytes, digest: str, task: Task, measure: Measure) -> Outcome:

@@ -28,7 +28,7 @@ MANY_CLASHES = 3
 LOW_PLDDT = 70
 MANY_MISSING = 0.1
 FLAGS = {
-    "clashes": f"{MANY_CLASHES} or more pairs of atoms across the interface are within {quality.CLASH} Å.",
+    "clashes": f"At least {MANY_CLASHES} pairs of atoms across the interface are within {quality.CLASH} Å.",
     "low pLDDT": f"The residues in contact have a mean pLDDT under {LOW_PLDDT}, so the pose may be wrong.",
     "missing atoms": f"The residues in contact lack over {MANY_MISSING:.0%} of their heavy atoms.",
     "homomer": "The same protein is on both sides. The bundled model saw no transient homomer, so its call "

@@ -4,7 +4,13 @@ The model has the published form of FastContact (Camacho and Zhang 2005): Coulom
 grows with distance, and the atomic contact energies of Zhang, Vasmatzis, Cornette and DeLisi (1997) for the
 cost of removing water. FastContact's code is not available, so these are not its numbers. The charge set, the
 floor on distances, the switching function and the placing of hydrogens are this project's choices.
+
+The charges and radii are a CHARMM19-style polar-hydrogen set from Boston University's Structural
+Bioinformatics Laboratory. Public copies of the contact table give −1.978 between two carboxylate atoms; its
+companion table implies +1.978, which is used here.
 """
+
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -53,28 +59,33 @@ def electrostatic(receptor: Sites, ligand: Sites) -> np.ndarray:
     i, j = overlapping(a.xyz, a.radius + 0.05, b.xyz, b.radius)
     floored = pair_electrostatic(a, i, b, j)
 
-    # Residues with equally many charges are taken together, so that their sums are those of a reshaped block.
-    sizes, columns = np.bincount(a.residue), run_starts(b.residue)
-    order = np.argsort(sizes[a.residue], kind="stable")
-    u, residue, row = u[order], a.residue[order], np.argsort(order)[i]
-    by_row = np.argsort(row)
-    cells, floored = (row * len(y) + j)[by_row], floored[by_row]
-    sums, start = np.zeros((a.residues, len(columns))), 0
-    for size, count in enumerate(np.bincount(sizes[a.residue]).tolist()):
-        end = start + count
-        while start < end:
-            stop = min(start + size * max(BLOCK // (size * len(y)), 1), end)
-            # eq: E_{i j} = frac{1}{u_i · v_j}
-            pairs = (u[start:stop] @ v).ravel()
-            np.divide(1.0, pairs, out=pairs)
-            under = slice(*cells.searchsorted((start * len(y), stop * len(y))))
-            pairs[cells[under] - start * len(y)] = floored[under]
-            # eq: E_{R L} = ∑_{i ∈ R} ∑_{j ∈ L} E_{i j}
-            by_residue = np.ones(size) @ pairs.reshape(-1, size, len(y))
-            sums[residue[start:stop:size]] = np.add.reduceat(by_residue, columns, axis=1)
-            start = stop
+    # Rows are ordered so that residues with equally many charges lie together. A block of them then reshapes
+    # to (residues, charges, columns), which makes the sum over each residue's rows cheap.
+    order = np.argsort(np.bincount(a.residue)[a.residue], kind="stable")
+    u, residue, cells = u[order], a.residue[order], np.argsort(order)[i] * len(y) + j
+    cells, floored = np.sort(cells), floored[np.argsort(cells)]
+    columns = run_starts(b.residue)
+    sums = np.zeros((a.residues, len(columns)))
+    for start, stop, size in _blocks(np.bincount(residue)[residue], BLOCK // len(y)):
+        # eq: E_{i j} = frac{1}{u_i · v_j}
+        pairs = (u[start:stop] @ v).ravel()
+        np.divide(1.0, pairs, out=pairs)
+        under = slice(*cells.searchsorted((start * len(y), stop * len(y))))
+        pairs[cells[under] - start * len(y)] = floored[under]
+        # eq: E_{R L} = ∑_{i ∈ R} ∑_{j ∈ L} E_{i j}
+        by_residue = np.ones(size) @ pairs.reshape(-1, size, len(y))
+        sums[residue[start:stop:size]] = np.add.reduceat(by_residue, columns, axis=1)
     energy[:, b.residue[columns]] = sums
     return energy
+
+
+def _blocks(sizes: np.ndarray, rows: int) -> Iterator[tuple[int, int, int]]:
+    """Start, stop and residue size of blocks of about `rows` rows, each of whole residues of one size."""
+    starts = run_starts(sizes).tolist()
+    for first, end, size in zip(starts, [*starts[1:], len(sizes)], sizes[starts].tolist()):
+        step = size * max(rows // size, 1)
+        for start in range(first, end, step):
+            yield start, min(start + step, end), size
 
 
 def contact_strength(distance: np.ndarray) -> np.ndarray:
@@ -82,7 +93,7 @@ def contact_strength(distance: np.ndarray) -> np.ndarray:
     # eq: t = min(1, max(0, frac{r − 5}{7 − 5}))
     t = np.clip((distance - FULL_CONTACT) / (NO_CONTACT - FULL_CONTACT), 0, 1)
     # eq: g(r) = 1 − 3 t^2 + 2 t^3
-    return 1 - 3 * t**2 + 2 * t * t * t
+    return 1 - 3 * t**2 + 2 * t**3
 
 
 def desolvation(receptor: Sites, ligand: Sites) -> np.ndarray:

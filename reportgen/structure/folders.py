@@ -24,7 +24,10 @@ def structure_files(path: str) -> list[str]:
 
 
 def _below(folder: str) -> Iterator[str]:
-    """Links to folders are not followed. A broken link is listed, so that it is reported; a pipe is not."""
+    """Links to folders are not followed. A broken link or a locked folder is listed, to be reported."""
+    if not os.access(folder, os.R_OK | os.X_OK):
+        yield folder
+        return
     with os.scandir(folder) as entries:
         for entry in entries:
             if entry.name.startswith("."):

@@ -8,7 +8,8 @@ A neighbour covers a cap of the sphere, fixed by a direction and an opening. Fol
 dots under every possible cap are tabulated once as strings of bits, so a neighbour costs one look-up and one
 bitwise OR instead of a test per dot.
 
-Dots are laid out in a frame that the chain itself defines, so moving a file in space moves them with it.
+Atoms have the ProtOr radii of Tsai and colleagues, which include their hydrogens. Dots are laid out in a
+frame that the chain itself defines, so moving a file in space moves them with it.
 """
 
 from functools import cache

@@ -125,6 +125,12 @@ def test_one_broken_file_among_500(cli, tmp_path):
     assert rows[7]["status"].startswith("error: the gzip data is truncated")
 
 
+def test_a_fault_while_measuring_does_not_stop_the_batch(run, monkeypatch):
+    monkeypatch.setattr(quality, "clashes", lambda pair: 1 // (len(pair.receptor) - len(B)))
+    status, rows, _ = run("classify in --no-cache", {"in/a.pdb": pdb(B + A), "in/b.pdb": pdb(DIMER)})
+    assert status == 1 and "ZeroDivisionError" in rows[0]["status"] and rows[1]["status"] == "ok"
+
+
 def test_the_call_ignores_order_position_waters_and_hydrogens(run):
     wet = [b for a in DIMER for b in [a, *[a._replace(name="H", xyz=(0, 0, 0))] * (a.name == "O")]] + [WATER]
     files = {
