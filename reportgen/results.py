@@ -1,5 +1,6 @@
 """What an experiment returns: everything that its pages show."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -35,6 +36,19 @@ class Certificate(NamedTuple):
     bound: float | None  # what `worst` must not exceed
     fits: int
     trace: Sequence[float] = ()  # one fit's objective, step by step
+
+    @classmethod
+    def of(
+        cls,
+        method: str,
+        quantity: str,
+        values: Sequence[float],
+        bound: float | None,
+        trace: Sequence[float] = (),
+    ) -> "Certificate":
+        """From one value per fit. A value that is not a number is the worst of all."""
+        worst = max(values, key=lambda value: (math.isnan(value), value))
+        return cls(method, quantity, worst, bound, len(values), trace)
 
 
 class Claim(NamedTuple):

@@ -24,8 +24,12 @@ experiments:
     kind: interface-classification
     title: Obligate or transient, on 832 real interfaces
     features: bundled:interfaces.tsv.gz
+    credit: >-
+      Structures: the wwPDB. Labels: Docking Benchmark 5.5, Dockground 4, the PRODIGY affinity set, the ELIXIR
+      benchmark (Schweke et al. 2023) and Zellner et al.; the rest are model-labelled or model-recalled.
     repeats: 1
-    inner_folds: 3
+    inner_folds: 2
+    l1: [0, 0.2]
 
   screen:
     kind: interface-screen

@@ -45,3 +45,6 @@ experiments:
     kind: interface-classification
     title: Obligate or transient, on 832 real interfaces
     features: bundled:interfaces.tsv.gz
+    credit: >-
+      Structures: the wwPDB. Labels: Docking Benchmark 5.5, Dockground 4, the PRODIGY affinity set, the ELIXIR
+      benchmark (Schweke et al. 2023) and Zellner et al.; the rest are model-labelled or model-recalled.

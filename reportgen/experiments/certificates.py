@@ -7,15 +7,15 @@ from reportgen.results import Certificate
 
 
 def of_svms(fits: Sequence[qp.Certificate]) -> list[Certificate]:
-    gap, breach = max(fit.gap / fit.objective for fit in fits), max(fit.kkt_residual for fit in fits)
+    gaps, breaches = [fit.gap / fit.objective for fit in fits], [fit.kkt_residual for fit in fits]
     return [
-        Certificate("svm", "duality gap, as a share of the objective", gap, qp.TOLERANCE, len(fits)),
-        Certificate("svm", "largest breach of the KKT conditions", breach, None, len(fits)),
+        Certificate.of("svm", "duality gap, as a share of the objective", gaps, qp.TOLERANCE),
+        Certificate.of("svm", "largest breach of the KKT conditions", breaches, None),
     ]
 
 
 def of_rvms(fits: Sequence[sparse_bayes.Certificate], trace: Sequence[float]) -> list[Certificate]:
     """`trace` is one fit's log marginal likelihood, step by step."""
     quantity = "gain in log marginal likelihood that any further move promises"
-    gain = max(fit.largest_gain for fit in fits)
-    return [Certificate("rvm", quantity, gain, sparse_bayes.LEAST_GAIN, len(fits), trace)]
+    gains = [fit.largest_gain for fit in fits]
+    return [Certificate.of("rvm", quantity, gains, sparse_bayes.LEAST_GAIN, trace)]

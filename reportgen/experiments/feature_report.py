@@ -164,7 +164,7 @@ def certificates(study: Study) -> Iterator[Certificate]:
 
     if fits := [fit for fit in evidence("rslda") if fit.iterations]:
         quantity = "largest breach of the lasso's optimality conditions, relative"
-        yield Certificate("rslda", quantity, max(fit.residual for fit in fits), lasso.TOLERANCE, len(fits))
+        yield Certificate.of("rslda", quantity, [fit.residual for fit in fits], lasso.TOLERANCE)
         unsettled = sum(not fit.converged for fit in fits)
         yield Certificate("rslda", "fits whose lasso and SVD steps did not settle", unsettled, 0, len(fits))
     yield from of_svms(evidence("svm"))

@@ -141,6 +141,6 @@ def _add_model(
         {"descriptor": list(LABELS)[j], "meaning": list(LABELS.values())[j], "separation": gap[j]}
         for j in np.argsort(-gap, kind="stable")
     )
-    worst = max(one["model"].training["residual"] for one in details)
+    residuals = [one["model"].training["residual"] for one in details]
     quantity = "largest entry of the logistic loss's gradient, per row"
-    certificates.append(Certificate("interface-model", quantity, worst, logistic.TOLERANCE, len(details)))
+    certificates.append(Certificate.of("interface-model", quantity, residuals, logistic.TOLERANCE))

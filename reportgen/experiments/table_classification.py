@@ -125,13 +125,12 @@ def _copies(X: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 def _classes(sheet: Sheet, column: int) -> tuple[list[str], np.ndarray]:
     cells = sheet.text(column)
-    spelling: dict[str, str] = {}
     for row, cell in enumerate(cells):
         if cell.casefold() in ("na", "n/a", "nan", "?"):
             raise sheet.error(row, f"the label {shown(cell)} marks a missing value", "Remove the row")
-        if len(cell) > 1 and spelling.setdefault(cell.casefold(), cell) != cell:
-            cause = f"the labels {shown(cell)} and {shown(spelling[cell.casefold()])} differ only in case"
-            raise sheet.error(row, cause, "Spell each class one way")
+    # Words that differ in letter case alone are one class, under its commonest spelling.
+    spelling = {cell.casefold(): cell for cell, _ in reversed(Counter(cells).most_common()) if len(cell) > 1}
+    cells = [spelling.get(cell.casefold(), cell) for cell in cells]
     classes = sorted(set(cells))
     if not 2 <= len(classes) <= MAX_CLASSES:
         cause = f"{sheet.title(column)} has {len(classes):,} distinct values"

@@ -46,6 +46,7 @@ def _check_limits(events: Iterable[Any]) -> None:
 
 def compose(text: str) -> Node:
     """The document's root. Every scalar stays text until its key's type converts it."""
+    text = text.replace("\N{NO-BREAK SPACE}", " ")  # as in a spec copied from a web page
     try:
         _check_limits(yaml.parse(text, yaml.BaseLoader))
         root: Node | None = yaml.compose(text, yaml.BaseLoader)

@@ -131,13 +131,17 @@ GOOD = "id,x,z,label\n" + "".join(f"{k},{k % 5}.5,{k * k},{'ab'[k % 2]}\n" for k
         (GOOD + "12,,2,a\n", {}, "line 14: .*'x'"),
         (GOOD.replace(".5,", ".5%,"), {}, "line 2: '0.5%' in column 'x'"),
         (GOOD + "12,1e99,2,a\n", {}, "line 14: .* beyond"),
-        (GOOD.replace(",a", ",yes") + "12,1,2,Yes\n", {}, "line 14: .* differ only in case"),
     ],
     ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
 )
 def test_a_bad_table_is_refused_before_any_work(tmp_path, text, settings, message):
     with pytest.raises(InputError, match=message):
         table_job(tmp_path, text, **settings)
+
+
+def test_a_label_in_another_letter_case_is_the_same_class(tmp_path):
+    clean = GOOD.replace(",a", ",yes") + "12,1,2,yes\n"
+    assert table_job(tmp_path, clean.replace("yes", "YES", 1)).inputs == table_job(tmp_path, clean).inputs
 
 
 def test_an_id_column_is_no_feature_and_the_checksum_is_of_the_values(tmp_path):

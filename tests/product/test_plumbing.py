@@ -1,5 +1,6 @@
 import csv
 import io
+import math
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from multiprocessing import get_context
@@ -9,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reportgen.cache import Cache
+from reportgen.results import Certificate
 from reportgen.tables.table import Table
 from reportgen.workers import Workers
 
@@ -21,6 +23,11 @@ def test_tables_come_back_from_tsv_and_hold_no_formula(rows, heading):
     assert repr(Table.from_tsv(table.to_tsv(), table.types())) == repr(table).replace("\\r", "\\n")
     for cells in csv.reader(io.StringIO(table.to_tsv(), newline=""), delimiter="\t"):
         assert not cells[0].lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r"))
+
+
+@pytest.mark.parametrize("values", [[math.nan, 1.0], [1.0, math.nan]])
+def test_a_fit_that_broke_down_is_the_worst_one(values):
+    assert math.isnan(Certificate.of("svm", "gap", values, 2).worst)
 
 
 def test_the_cache_is_keyed_by_content_and_options(tmp_path):

@@ -53,7 +53,7 @@ def loader(folder):
         ("negatives: ALL", "negatives", "all"),
         ("negatives: 1e3", "negatives", 1000),
         ("methods: SVM + RVM", "methods", ("svm+rvm",)),
-        ("size: 2", "size", 2),
+        ("size:\N{NO-BREAK SPACE}2", "size", 2),
         ("simulated: Yes", "simulated", True),
     ],
 )
