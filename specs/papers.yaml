@@ -28,6 +28,8 @@ experiments:
     title: The same study for dimers
     <<: *yeast
     size: 2
+    negatives: all
+    repeats: 3
 
   trimer-ranking:
     kind: complex-ranking

@@ -73,6 +73,8 @@ def parse_network(
     )
     rows.counts["repeats of a pair"] = len(weights) - len(network.edges)
     rows.counts["pairs with conflicting weights"] = conflicts
+    spellings = len(network.proteins) - len(set(map(str.casefold, network.proteins)))
+    rows.counts["ids kept apart from another that differs only in letter case"] = spellings
     counts = {**+rows.counts, "proteins": len(network.proteins), "edges": len(network.edges)}
     return network, Report(f"{found.title}; weight: {meaning}", counts)
 

@@ -290,3 +290,9 @@ def test_real_biogrid_and_mitab(shared):
     assert (len(found), found["P51587", "Q06609"], found["P51587", "Q9BXW9"]) == (12, 4, 2)
     with pytest.raises(InputError, match="no pair of proteins"):
         read_network(folder / "mitab26_irefindex.txt")
+
+
+def test_ids_that_differ_only_in_case_stay_apart_and_are_counted(tmp_path):
+    network, report = parse_network(save(tmp_path, "dl\tcact\t1\nDl\tN\t2\n", "input.txt"))
+    assert len(network.proteins) == 4
+    assert report.counts["ids kept apart from another that differs only in letter case"] == 1
