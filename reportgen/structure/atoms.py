@@ -24,7 +24,7 @@ def _integer(word: str) -> int | str:
 
 def spans(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """The ranges `start, …, start + length − 1`, end to end."""
-    return np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+    return (starts - lengths.cumsum() + lengths).repeat(lengths) + np.arange(lengths.sum())
 
 
 class Structure:

@@ -115,7 +115,7 @@ class Category:
                     raise InputError(cause, "Shorten it", line=self.line_at(int(starts[np.argmax(lengths)])))
                 values = windows(self.content, starts, 8 * (max(longest - 1, 0) // 8 + 1))
                 first = characters(values)[:, 0]
-                lengths[(lengths == 1) & ((first == 46) | (first == 63))] = 0
+                lengths -= (lengths == 1) & ((first == 46) | (first == 63))
                 if lengths.any():
                     characters(values)[:] &= _KEEP[:, : values.itemsize].take(lengths, axis=0)
                     return values

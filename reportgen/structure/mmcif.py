@@ -50,7 +50,9 @@ def _open_end(content: bytes, atoms: Category) -> str:
 
 
 def _records(atoms: Category) -> Records:
-    xyz = np.column_stack([numbers(atoms.column(f"cartn_{axis}")) for axis in "xyz"])
+    columns = [atoms.column(item) for item in ("cartn_x", "cartn_y", "cartn_z", "b_iso_or_equiv")]
+    values = numbers(np.concatenate(columns)).reshape(4, -1)
+    xyz = values[:3].T.copy()
     records.check_coordinates(xyz, lambda atom: atoms.line_at(int(atoms.starts[atom, 0])))
     residue = {
         "name": atoms.column("label_comp_id", "auth_comp_id"),
@@ -71,7 +73,7 @@ def _records(atoms: Category) -> Records:
         name=atoms.column("label_atom_id", "auth_atom_id").astype("S4"),
         alternate=characters(atoms.column("label_alt_id"))[:, 0],
         occupancy=atoms.column("occupancy"),
-        b_factor=numbers(atoms.column("b_iso_or_equiv")),
+        b_factor=values[3],
         xyz=xyz,
         size=records.run_sizes(runs, len(atoms)),
         labels=labels,

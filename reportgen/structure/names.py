@@ -1,7 +1,7 @@
 """The names that files give to residues and atoms, as our residue types and slots."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cached_property
 
 import numpy as np
 
@@ -89,21 +89,25 @@ class Meanings:
     """What the residue names of one file stand for."""
 
     def __init__(self, parents: Callable[[], dict[bytes, bytes]]) -> None:
-        self.parents = cache(parents)
+        self._read_parents = parents
+
+    @cached_property
+    def parents(self) -> dict[bytes, bytes]:
+        return self._read_parents()
 
     def meaning(self, name: bytes) -> tuple[int, int]:
         """Type and role. An unusual residue has the parent that the file names, else ours, else alanine."""
         if fixed := _FIXED.get(name.upper()):
             return fixed
-        return STANDARD.get(self.parents().get(name, b""), MODIFIED.get(name, ALANINE)), UNUSUAL
+        return STANDARD.get(self.parents.get(name, b""), MODIFIED.get(name, ALANINE)), UNUSUAL
 
     def of(self, names: np.ndarray) -> np.ndarray:
         """A row of types and a row of roles, for names as `S8`."""
         words = names.copy().view("<u8")
         distinct = np.sort(words)
         distinct = distinct[run_starts(distinct)]
-        meanings = np.array([self.meaning(name.strip()) for name in distinct.view("S8").tolist()])
-        return meanings.T.take(distinct.searchsorted(words), axis=1)
+        meanings = [value for name in distinct.view("S8").tolist() for value in self.meaning(name.strip())]
+        return np.array(meanings).reshape(-1, 2).T.take(distinct.searchsorted(words), axis=1)
 
     def reading(self, name: bytes) -> str:
         parent = RESIDUE_TYPES[self.meaning(name)[0]]

@@ -16,7 +16,7 @@ MAX_LINES = 3 * records.MAX_ATOMS
 _LINE = np.dtype(
     {  # The residue's ten columns are compared as two words. `b_factor` starts early, to fill one.
         "names": ["name", "alternate", "residue_start", "residue_end", "xyz", "occupancy", "b_factor"],
-        "formats": ["S4", "u1", "<u8", "<u4", "3<u8", "S6", "<u8"],
+        "formats": ["S4", "u1", "<u8", "<u4", "S24", "S6", "<u8"],
         "offsets": [12, 16, 17, 23, 30, 54, 58],
         "itemsize": WIDTH,
     }
@@ -75,7 +75,7 @@ def _open_end(tags: np.ndarray, lines: np.ndarray, lengths: np.ndarray, tail: by
         cause = "an atom record is truncated before the end of its coordinates, in column 54"
         raise InputError(cause, records.TRUNCATED, line=int(lines[np.argmax(lengths < 54)]) + 1)
     after = tags[lines[-1] + 1 : len(tags) - tail.startswith((b"A", b"H"))]
-    if (tags == _END).any() or any(tag not in (b"ANIS", b"    ") for tag in after.view("S4").tolist()):
+    if any(tag not in (b"ANIS", b"    ") for tag in after.view("S4").tolist()) or (tags == _END).any():
         return ""
     cut_line = 0 < len(tail) < lengths[:-1].min(initial=78) and len(lines) > 1
     has_header = ((tags == _HEADER) | (tags == _SEQRES) | (tags == _MODEL)).any()
@@ -86,10 +86,9 @@ def _open_end(tags: np.ndarray, lines: np.ndarray, lengths: np.ndarray, tail: by
 
 def _records(table: np.ndarray, lines: np.ndarray, tags: np.ndarray) -> Records:
     fields = table.view(_LINE).ravel()
-    values = np.empty((4, len(lines)), "<u8")
-    values[:3], values[3] = fields["xyz"].T, fields["b_factor"] >> np.uint64(16)
-    measured = numbers(values.view("S8").ravel()).reshape(4, -1)
-    xyz = np.column_stack(list(measured[:3]))
+    words = np.concatenate([fields["xyz"].copy().view("<u8"), fields["b_factor"] >> np.uint64(16)])
+    values = numbers(words.view("S8"))
+    xyz, b_factor = values[: 3 * len(lines)].reshape(-1, 3), values[3 * len(lines) :]
     records.check_coordinates(xyz, lambda atom: int(lines[atom]) + 1)
 
     new_model = np.flatnonzero((tags == _MODEL) | (tags == _END) | (tags == _ENDMDL))
@@ -100,7 +99,7 @@ def _records(table: np.ndarray, lines: np.ndarray, tags: np.ndarray) -> Records:
     heads, head_lines = table.take(runs, axis=0), lines[runs]
 
     def column(start: int, end: int) -> np.ndarray:
-        return heads[:, start:end].copy().view(f"S{end - start}").ravel()
+        return np.ndarray(len(heads), f"S{end - start}", heads, start, (WIDTH,))
 
     # Column 21 ends a four-letter residue name, unless names with no such form show that it is the chain's.
     long_names = column(17, 21)[heads[:, 20] != 32]
@@ -118,7 +117,7 @@ def _records(table: np.ndarray, lines: np.ndarray, tags: np.ndarray) -> Records:
         name=fields["name"].copy(),
         alternate=alternate * (alternate != 32),
         occupancy=fields["occupancy"],
-        b_factor=measured[3],
+        b_factor=b_factor,
         xyz=xyz,
         size=records.run_sizes(runs, len(lines)),
         labels=labels,

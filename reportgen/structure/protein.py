@@ -127,9 +127,10 @@ def _dropped_atoms(atom_names: np.ndarray) -> dict[str, int]:
 
 
 def _tally(names_in_file: np.ndarray, wording: Callable[[bytes], str]) -> dict[str, int]:
-    counts = Counter[str]()
-    for name, count in Counter(names_in_file.tolist()).items():
-        counts[wording(name.strip())] += count
+    counts: dict[str, int] = {}
+    for name, count in Counter(names_in_file.tolist()).items() if len(names_in_file) else ():
+        what = wording(name.strip())
+        counts[what] = counts.get(what, 0) + count
     return counts
 
 

@@ -87,11 +87,11 @@ def characters(strings: np.ndarray) -> np.ndarray:
 
 def run_starts(*columns: np.ndarray) -> np.ndarray:
     """The rows at which any column changes."""
-    changed = np.ones(len(columns[0]), bool)
-    changed[1:] = columns[0][1:] != columns[0][:-1]
+    changed = np.empty(len(columns[0]), bool)
+    changed[:1], changed[1:] = True, columns[0][1:] != columns[0][:-1]
     for column in columns[1:]:
         changed[1:] |= column[1:] != column[:-1]
-    return np.flatnonzero(changed)
+    return changed.nonzero()[0]
 
 
 def run_sizes(starts: np.ndarray, end: int) -> np.ndarray:
