@@ -139,7 +139,7 @@ def cases(scratch: Path) -> Iterator[Case]:
     linear, libsvm = partial(SVM, "linear"), partial(SVC, kernel="linear")
     liblinear = partial(LinearSVC, loss="hinge", random_state=0)
     # Left to its default of 10,000 iterations, fastrvm can cycle for minutes. The cap is in its favour.
-    fastrvm = partial(RVC, fit_intercept=True, max_iter=600)
+    fastrvm = partial(RVC, fit_intercept=True, max_iter=300)
     first, second, whole = trimers()
     scaled = [(alpha, [fold.standardised() for fold in folds]) for alpha, folds in first + second]
     yield case("SVM, trimer protocol", "400 fits, raw", first + second, linear, "libsvm", libsvm, 50)
@@ -171,7 +171,7 @@ def cases(scratch: Path) -> Iterator[Case]:
 
     peer = partial(fastrvm, kernel="linear")
     yield case("RVM, trimer protocol", "200 fits", second, partial(RVM, "linear"), "fastrvm", peer, 2)
-    for rows, columns in ((360, 6), (3600, 2), (3600, 6)):
+    for rows, columns in ((360, 6), (3600, 2), (3600, 4)):
         jobs = [(0, simulated(rows, columns, 2)[:1])]
         yield case("RBF RVM, one fit", f"{rows // 2:,} × {columns}", jobs, RVM, "fastrvm", fastrvm, 2)
     jobs, ours = [(0.5, [whole.standardised()])], partial(RVM, "linear", class_weight="balanced")

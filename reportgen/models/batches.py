@@ -25,12 +25,12 @@ def blocks(rows: int, columns: int) -> list[slice]:
 
 
 def batches(shapes: Sequence[tuple[int, ...]]) -> Iterator[list[int]]:
-    """Group problems, given as (route, columns, rows), that differ only in their rows and not by much."""
+    """Group problems, given as (uses features, columns, rows), that differ only a little in rows."""
     batch: list[int] = []
     for i in sorted(range(len(shapes)), key=shapes.__getitem__):
-        _, columns, rows = shapes[i]
+        uses_features, columns, rows = shapes[i]
         if batch:
-            full = len(batch) * rows >= min(BATCH_ROWS, BATCH_CELLS // columns)
+            full = len(batch) * rows >= min(BATCH_ROWS, BATCH_CELLS // (columns if uses_features else rows))
             if full or shapes[i][:2] != shapes[batch[0]][:2] or rows > 2 * shapes[batch[0]][2]:
                 yield batch
                 batch = []

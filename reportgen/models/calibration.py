@@ -15,12 +15,13 @@ from reportgen.models.scaling import Scaler
 # In log odds per standard deviation of the scores: what scores that tell nothing, or mislead, are given.
 LEAST_SLOPE = 1e-6
 MAX_STEPS = 100
+CUT_OFF = 700
 
 
 def sigmoid(x: np.ndarray) -> np.ndarray:
     """The logistic function. Its argument is cut off where the exponential would overflow."""
     # eq: σ(x) = frac{1}{1 + e^{−x}}
-    return 1 / (1 + np.exp(np.minimum(-x, 700)))
+    return 1 / (1 + np.exp(np.minimum(-x, CUT_OFF)))
 
 
 class Platt(NamedTuple):

@@ -17,7 +17,9 @@ from reportgen.models.sparse_bayes import Certificate, KernelColumns, maximise_e
 class RVM(KernelMachine):
     """Sparse Bayesian logistic regression on a bias and the training rows' columns of the kernel k + α·Kc.
 
-    A class weight counts each row of that class so many times in the likelihood.
+    Class weights multiply the rows' log likelihoods. Only their ratio counts: a rare class that is weighted
+    up brings no new evidence, and a model that believed so would keep every one of its rows. So the weights
+    are scaled to sum to the effective number of rows, (Σ c)² / Σ c².
     """
 
     certificate_: Certificate
@@ -52,6 +54,8 @@ class RVM(KernelMachine):
             )
         targets = stack([problem.targets for problem in problems])
         weights = stack([problem.weights for problem in problems], fill=0)
+        # eq: c_i ← c_i frac{∑ c}{∑ c^2}
+        weights *= weights.sum(axis=1, keepdims=True) / (weights**2).sum(axis=1, keepdims=True)
         for problem, found in zip(problems, maximise_evidence(kernel, targets, weights)):
             beta, order = np.zeros(len(problem.X)), np.argsort(found.rows)
             # eq: y(x) = b + ∑_m μ_m K(x, x_m)

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.models.calibration import sigmoid
+from reportgen.models.calibration import CUT_OFF, sigmoid
 from reportgen.models.kernels import KernelMatrices
 from reportgen.models.linear_kernel import LinearFeatures
 
@@ -125,14 +125,22 @@ def _damped(before: np.ndarray, after: np.ndarray, pace: np.ndarray) -> tuple[np
 
 
 def laplace(design: np.ndarray, t: np.ndarray, c: np.ndarray, u: np.ndarray) -> Laplace:
-    """Climb from `u` to the posterior's mode by Newton's method, halving any step that overshoots."""
+    """Climb to the posterior's mode by Newton's method, halving any step that overshoots.
+
+    The climb starts from `u`, or from 0 if that is higher.
+    """
 
     def log_posterior(u: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        right = sigmoid(t * (u @ design))
+        margin = t * (u @ design)
+        right = sigmoid(margin)
+        # Where the sigmoid is cut off, its logarithm goes on in a straight line.
         # eq: L(u) = ∑_i c_i log σ(t_i y_i) − frac{1}{2} ‖u‖^2,  y = Ψ u
-        return right, (c * np.log(right)).sum(axis=2, keepdims=True) - (u * u).sum(axis=2, keepdims=True) / 2
+        likelihood = (c * (np.log(right) + np.minimum(margin + CUT_OFF, 0))).sum(axis=2, keepdims=True)
+        return right, likelihood - (u * u).sum(axis=2, keepdims=True) / 2
 
     right, height = log_posterior(u)
+    if (wild := height < -np.log(2) * c.sum(axis=2, keepdims=True)).any():
+        right, height = log_posterior(u := u * ~wild)
     transposed, identity = design.swapaxes(1, 2), np.eye(design.shape[1])
     for _ in range(MAX_NEWTON_STEPS):
         wrong = c * (1 - right)
@@ -173,8 +181,8 @@ def shortlist(kernel: KernelColumns, fit: Laplace, unused: np.ndarray) -> np.nda
 
 def sparsity_and_quality(
     columns: np.ndarray, design: np.ndarray, fit: Laplace
-) -> tuple[np.ndarray, np.ndarray]:
-    """S between every two of `columns`, and their Q.
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """S between every two of `columns`, their Q, and the largest variance that each may safely be given.
 
     The difference that defines S loses its digits for a column that the model nearly imitates. Here it is a
     sum of squares instead: of what is left of the column after its best imitation, and of that imitation's
@@ -186,23 +194,28 @@ def sparsity_and_quality(
     # eq: S = R^T B R + G^T G,  Q = R^T e + G^T u
     S = (R * fit.curvature) @ R.swapaxes(1, 2) + G @ G.swapaxes(1, 2)
     Q = R @ fit.error.swapaxes(1, 2) + G @ fit.mode.swapaxes(1, 2)
-    return S, Q[..., 0]
+    # The Gaussian is flat where the model is sure, even if it is wrong, and there asks for boundless weights.
+    # eq: v_{"safe"} = frac{10^2}{max_i R_i^2}
+    return S, Q[..., 0], 100 / ((R * R).max(axis=2) + 1e-200)
 
 
 def move(
-    S: np.ndarray, Q: np.ndarray, v: np.ndarray, movable: np.ndarray
+    S: np.ndarray, Q: np.ndarray, safe: np.ndarray, v: np.ndarray, movable: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Make the best few moves under one approximation. Gives the new v and Q, and the first move's gain."""
     v, each, gains = v.copy(), np.arange(len(v)), []
     diagonal = np.einsum("pii->pi", S)
-    movable = movable & (diagonal > 0)
+    # Past its safe value a variance may grow only tenfold in a round.
+    ceiling, noise = np.maximum(safe, 10 * v), 1e-10 * diagonal
     for _ in range(MOVES_PER_ROUND):
+        # A column whose figures the updates have reduced to rounding error waits for the next round.
+        movable = movable & (diagonal > noise) & (v * diagonal < 1 - 1e-10)
         own = np.where(movable, diagonal, 1)
         # s and q are S and Q with the column itself left out of the model.
         # eq: s = frac{S}{1 − v S},  q = frac{Q}{1 − v S}
         rest = np.where(movable, 1 - v * own, 1)
         # eq: v_{"best"} = max(0, frac{q^2 − s}{s^2})
-        best = np.maximum((Q / own) ** 2 - rest / own, 0)
+        best = np.minimum(np.maximum((Q / own) ** 2 - rest / own, 0), ceiling)
         change = np.where(movable, best - v, 0)
         growth = 1 + change * own
         # eq: "gain" = frac{1}{2} (frac{Q^2 Δv}{1 + S Δv} − log(1 + S Δv))

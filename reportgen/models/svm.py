@@ -52,17 +52,11 @@ class SVM(KernelMachine):
             return
         centres = [problem.X.sum(axis=0) / len(problem.X) for problem in problems]
         centred = [problem._replace(X=problem.X - centre) for problem, centre in zip(problems, centres)]
-        fits = (
-            self._from_features(centred)
-            if self.uses_features(problems[0])
-            else map(self._from_kernel, centred)
-        )
+        wide = not self.uses_features(problems[0])
+        fits = map(self._from_kernel, centred) if wide else self._from_features(centred)
         for fit, centre, problem in zip(fits, centres, centred):
             # One huge column can drown the others in a kernel matrix, but not in the features.
-            if (
-                not (fit.certificate_.converged or self.uses_features(problem))
-                and len(centre) <= MAX_FEATURES
-            ):
+            if wide and not fit.certificate_.converged and len(centre) <= MAX_FEATURES:
                 (fit,) = self._from_features([problem])
             # eq: ⟨w, x − m⟩ + b = ⟨w, x⟩ + (b − ⟨w, m⟩)
             fit.intercept_ -= float(fit.coef_ @ centre)

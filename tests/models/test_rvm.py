@@ -31,6 +31,7 @@ def test_no_single_variance_can_be_improved(name, alpha, weight):
     X, y, composition = table(1, 70, 3)
     model = RVM(name, alpha=alpha, class_weight={True: weight}).fit(X, y, composition)
     K, weights = kernel(name, X, X, model.gamma_, alpha, composition, composition), np.where(y, weight, 1.0)
+    weights *= weights.sum() / (weights @ weights)
     design = np.column_stack([np.ones(70), K[:, model.relevance_]])
     variances = np.r_[sparse_bayes.BIAS_VARIANCE, model.variances_]
     scores, B, error, evidence = textbook(design, variances, y, weights)
@@ -91,11 +92,21 @@ def test_a_singular_design_keeps_no_more_columns_than_its_rank(flaw):
     assert len(RVM("linear").fit(X, y).relevance_) <= 3
 
 
-def test_repeating_every_row_equals_a_weight_of_two():
-    X, y, _ = table(4)
-    repeated = RVM(gamma=0.2).fit(np.vstack([X, X]), np.r_[y, y])
-    weighted = RVM(gamma=0.2, class_weight={False: 2, True: 2}).fit(X, y)
-    assert repeated.predict_proba(X) == pytest.approx(weighted.predict_proba(X), abs=0.03)
+def test_weighting_up_a_rare_class_does_not_memorise_it():
+    X, y, composition = table(4, 6000)
+    keep = ~y | (np.arange(6000) < 60)
+    model = RVM("linear", alpha=0.5, class_weight="balanced").fit(X[keep], y[keep], composition[keep])
+    assert len(model.relevance_) < 8
+    assert model.score(X[~keep], y[~keep], composition[~keep]) > 0.7
+
+
+def test_rows_on_which_the_model_is_sure_and_wrong_do_not_derail_it():
+    """Counted 200 times each, a few positives make the Gaussian ask for boundless weights."""
+    X, y, _ = table(5, 1500)
+    t = np.where(y & (np.arange(1500) < 15), 1.0, -1)
+    Z = LinearFeatures((X + 1.5 * (t[:, None] > 0)).T[None], np.arange(1500)[None], 0.5)
+    (found,) = sparse_bayes.maximise_evidence(Z, t[None], np.where(t > 0, 200.0, 1)[None])
+    assert found.certificate.converged and found.trace[-1] > found.trace[0]
 
 
 def test_classes_that_pull_the_approximation_to_and_fro_settle():
