@@ -6,7 +6,7 @@ from awkward_tables import FLAWS, kernel, table, tables
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reportgen.models import RVM, sparse_bayes
+from reportgen.models import RVM, fit_all, sparse_bayes
 from reportgen.models.linear_kernel import LinearFeatures
 from reportgen.models.machine import ConvergenceWarning
 
@@ -100,13 +100,33 @@ def test_weighting_up_a_rare_class_does_not_memorise_it():
     assert model.score(X[~keep], y[~keep], composition[~keep]) > 0.7
 
 
-def test_rows_on_which_the_model_is_sure_and_wrong_do_not_derail_it():
-    """Counted 200 times each, a few positives make the Gaussian ask for boundless weights."""
-    X, y, _ = table(5, 1500)
-    t = np.where(y & (np.arange(1500) < 15), 1.0, -1)
-    Z = LinearFeatures((X + 1.5 * (t[:, None] > 0)).T[None], np.arange(1500)[None], 0.5)
-    (found,) = sparse_bayes.maximise_evidence(Z, t[None], np.where(t > 0, 200.0, 1)[None])
-    assert found.certificate.converged and found.trace[-1] > found.trace[0]
+def test_a_row_on_which_the_model_is_sure_and_wrong_gets_no_boundless_weight():
+    x = np.r_[np.linspace(-2, 2, 2000), -15]
+    t, design = np.r_[np.sign(x[:-1]), 1][None, None], np.array([[np.ones_like(x), x / 10]])
+    fit = sparse_bayes.laplace(design, t, np.ones_like(t), np.zeros((1, 1, 2)))
+    assert fit.curvature[0, 0, -1] < 1e-9
+    own_class = np.eye(len(x))[None, -1:]
+    figures = sparse_bayes.sparsity_and_quality(own_class, design, fit)
+    assert 1 < sparse_bayes.move(*figures, np.zeros((1, 1)), np.ones((1, 1), bool))[0].item() < 1000
+
+
+@pytest.mark.parametrize("start", [3, 1e3, -1e9])
+def test_the_mode_is_found_from_any_start(start):
+    X, y, _ = table(5, flaw="unrelated")
+    design, t = 1e3 * X.T[None], np.where(y, 1.0, -1)[None, None]
+    near, far = (sparse_bayes.laplace(design, t, t**2, np.full((1, 1, 4), u)) for u in (0.0, start))
+    assert far.log_evidence == pytest.approx(near.log_evidence, abs=1e-3)
+
+
+def test_separable_rows_with_constant_and_binary_columns_stay_finite():
+    """As in the second phase on an unweighted network."""
+    sets = []
+    for seed in range(200):
+        X, y, composition = table(seed, 140, 3)
+        features = np.column_stack([np.ones((140, 4)), X[:, 0] > 0.5, X[:, 1].round(), X[:, 2] / 4 + y])
+        sets.append((features, y, composition % 40))
+    for fit, (X, y, composition) in zip(fit_all(RVM("linear", alpha=0.5), sets), sets):
+        assert fit.certificate_.converged and fit.score(X, y, composition) > 0.9
 
 
 def test_classes_that_pull_the_approximation_to_and_fro_settle():
