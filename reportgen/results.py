@@ -51,13 +51,17 @@ class Certificate(NamedTuple):
         return cls(method, quantity, worst, bound, len(values), trace)
 
 
+def verdict(holds: bool, partly: bool) -> str:
+    return "holds" if holds else "partly holds" if partly else "does not hold"
+
+
 class Claim(NamedTuple):
     """A paper's claim, in our words, beside what this run found."""
 
     paper: Literal["trimers", "interfaces"]
     claim: str
     found: str
-    verdict: Literal["holds", "partly holds", "does not hold", "not testable"]
+    verdict: str
     table: str  # the name of the table that shows it
 
 

@@ -15,7 +15,8 @@ experiments:
       domains: yeast/pfam.tsv.gz
       names: yeast/SGD_features.tab
       credit: >-
-        Network: WI-PHI (Kiemer et al. 2007). Complexes: CYC2008 (Pu et al. 2009). Domains and gene names: SGD and Pfam.
+        Network: WI-PHI (Kiemer et al. 2007), with its weights cut to two decimals. Complexes: CYC2008 (Pu et al.
+        2009). Domains and gene names: SGD and Pfam; the domain table dates from 2016, two years after the paper.
     methods: [svm, svm+svm, svm+rvm]
     alpha: [0, 0.5]
     negatives: 100

@@ -224,6 +224,8 @@ def report(settings: "Settings", study: Study, design: Design, repeats: list[Rep
             "repeats_listed": tables["predictions"].rows[-1][0],
         },
         certificates=_certificates(repeats),
-        claims=list(text.claims(tables["differences"])) if settings.size == 3 else [],
+        claims=[text.premise(design.examples), *text.claims(tables["differences"])]
+        if settings.size == 3
+        else [],
         departures=list(text.departures(settings, design)),
     )

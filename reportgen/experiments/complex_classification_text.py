@@ -1,11 +1,11 @@
 """What a run of `complex_classification` says in words: its finding, claims and departures."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from reportgen.network.candidates import Examples
 from reportgen.network.graph import Indices
-from reportgen.results import Claim
+from reportgen.results import Claim, verdict
 from reportgen.tables.table import Table
 
 if TYPE_CHECKING:
@@ -58,10 +58,20 @@ def claims(differences: Table) -> Iterator[Claim]:
         if evidence := list(differences.where(**where).records()):
             clear = all(min(sign * row["low"], sign * row["high"]) > 0 for row in evidence)
             leaning = any(sign * row["difference"] > 0 for row in evidence)
-            verdict: Literal["holds", "partly holds", "does not hold"]
-            verdict = "holds" if clear else "partly holds" if leaning else "does not hold"
             found = " ".join(f"{row['comparison']}: {_interval(row)}." for row in evidence)
-            yield Claim("trimers", claim, found, verdict, "differences")
+            yield Claim("trimers", claim, found, verdict(clear, leaning), "differences")
+
+
+def premise(found: Examples) -> Claim:
+    """The paper leaves out the trimers that are not connected, which costs little only if they are few."""
+    share = found.connected / found.known
+    return Claim(
+        "trimers",
+        "Over nine in ten known trimers are connected in the network, and so can be found at all.",
+        f"{found.connected:,} of {found.known:,} are; the paper has 80 of 87.",
+        verdict(share > 0.9, share > 0.5),
+        "counts",
+    )
 
 
 def departures(settings: "Settings", design: Design) -> Iterator[str]:
@@ -83,6 +93,11 @@ def departures(settings: "Settings", design: Design) -> Iterator[str]:
         f"The paper states no cost C, scaling or class weights. Here C = {settings.C:g}, the features are "
         f"{scaling}, and {weights}."
     )
+    yield (
+        "Where the paper's text leaves a feature open, the authors' later code for dimers is followed: F6 "
+        "and F7 count repeated domains, a composition is a set of families, and proteins with none are equal."
+    )
+    yield "The SVM and the RVM are this project's own solvers, where the paper ran libsvm and SparseBayes."
     yield "Folds are stratified, and differences between methods have intervals; the paper reports means."
     if not settings.domains:
         yield "No domains were given, so F6 and F7 are 0 and all candidates have the same composition."

@@ -13,6 +13,7 @@ from reportgen.network.inputs import Study
 from reportgen.network.rank_compare import Entry
 from reportgen.network.rank_features import Shortlist
 from reportgen.network.rank_job import NOUNS
+from reportgen.network.rank_model import FOLDS
 from reportgen.network.rank_stored import load_model
 from reportgen.results import Input, Result
 from reportgen.spec.schema import Source, key
@@ -28,8 +29,9 @@ class Settings(network_inputs.NetworkSettings):
         high=10_000,
     )
     rows: int = key("Rows of the ranking that are stored and shown", 200, low=1, high=10_000)
-    compare: tuple[Literal["clustering", "paper"], ...] = key(
-        "What else to run: NWE, RRW and MCL; the paper's three models", ("clustering", "paper")
+    compare: tuple[Literal["rule", "clustering", "paper"], ...] = key(
+        "What else to run: the weight-gap rule; NWE, RRW and MCL; the paper's three models",
+        ("rule", "clustering", "paper"),
     )
     clusters: tuple[Source, ...] = key("Other tools' cluster files, each compared as one more method", ())
     held_back: Source | None = key("A second catalogue, never trained on, to check the novel sets", None)
@@ -90,7 +92,7 @@ def prepare(settings: Settings, context: Context) -> Job:
         inputs.append(record)
     return Job(
         inputs,
-        f"{work} out of fold for {settings.repeats} seeds, and compare with the other methods.",
+        f"{work} with {settings.repeats * FOLDS} out-of-fold models, and compare with the other methods.",
         lambda: _compare(settings, context, study, candidates, others, second),
     )
 
@@ -111,6 +113,8 @@ def _compare(
     runs = [candidates.members[ranking.order] for ranking in rankings.values()]
     called = round(np.mean([np.count_nonzero(ranking.score > 0) for ranking in rankings.values()]))
     entries = [Entry(ranking_report.OURS, runs, called)]
+    if "rule" in settings.compare:
+        entries.append(rank_compare.rule_entry(study.network, settings.size, depth, context.workers))
     if "clustering" in settings.compare:
         entries += rank_compare.clustering_entries(study.network, known, top, context.workers)
     skipped = ""

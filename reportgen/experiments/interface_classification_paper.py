@@ -1,12 +1,10 @@
 """This run beside the interface paper: its 28 features, the two kinds of energy, and its claims."""
 
-from typing import Literal
-
 import numpy as np
 
 from reportgen.experiments.feature_report import paper_scores, stability
 from reportgen.experiments.feature_study import Measure, Study
-from reportgen.results import Claim
+from reportgen.results import Claim, verdict
 from reportgen.structure.features import BLOCKS, NAMES
 from reportgen.tables.table import Table
 
@@ -30,9 +28,12 @@ DEPARTURES = [
     "The energies follow FastContact's published form, since its code and outputs are not available. The "
     "distance floor, the smoothing between 5 and 7 Å, the charges, the termini and the hydrogens are this "
     "project's choices, so the features are not the paper's numbers.",
+    "So are the rules for reading a file: of a residue's alternates the most occupied is kept, termini "
+    "follow chain names, and a modified residue counts as its parent. The contact energy of two carboxyl "
+    "groups is +1.978, as its companion table implies, where public copies have the opposite sign.",
     "The paper does not give the order of its 282 features. The order used here fits what it says of the "
-    "28 that it selects, so any comparison by index rests on that reading. The side with more residues is "
-    "the receptor.",
+    "28 that it selects, so any comparison by index rests on that reading. A residue's value is its sum "
+    "over the whole other side, and the side with more residues is the receptor.",
     "The interfaces are those of this run's table. The paper's own list of 137 could not be checked.",
     "The paper gives no value for λ₁. Its protocol is run here with none, and its random splits keep the "
     "classes' shares.",
@@ -40,7 +41,6 @@ DEPARTURES = [
     "equal k − 1.",
     "The nested protocol, the baselines and the interface model are additions.",
 ]
-Verdict = Literal["holds", "partly holds", "does not hold"]
 
 
 def selected(study: Study) -> np.ndarray:
@@ -83,6 +83,10 @@ def claims(study: Study, accuracy: Measure, measure: Measure, measure_name: str)
     without = measure.of("desolvation left out", "electrostatics left out")
     ours = selected(study)
     common, chance = int((ours & IN_PAPER).sum()), PAPER_M**2 / len(NAMES)
+    over_pca = measure.of("rslda", "pca+lda")
+    blocks = {block: int(ours[part].sum()) for block, part in BLOCKS.items()}
+    receptor = blocks["receptor_desolvation"]
+    large = int(np.count_nonzero(study.model.weights_ > 0.3 * study.model.weights_.max()))
     return [
         Claim(
             "interfaces",
@@ -90,23 +94,44 @@ def claims(study: Study, accuracy: Measure, measure: Measure, measure_name: str)
             "give or take 5.",
             f"By the paper's protocol {hopeful:.2f}; with 28 features and whole families held out, "
             f"{honest.text()}.",
-            _verdict(all(reached), any(reached)),
+            verdict(all(reached), any(reached)),
             "scores",
+        ),
+        Claim(
+            "interfaces",
+            "It does better than discriminant analysis after PCA, which loses information.",
+            f"In {measure_name}, on the same folds, the difference is {over_pca.text('+.2f')}.",
+            verdict(over_pca.low > 0, over_pca.value > 0),
+            "scores",
+        ),
+        Claim(
+            "interfaces",
+            "Few weights are large: 52 of the 282 exceed 0.3 of the largest.",
+            f"Here {large} do.",
+            verdict(large <= len(NAMES) / 4, large <= len(NAMES) / 2),
+            "weights",
         ),
         Claim(
             "interfaces",
             "The error is least at 28 features, and hardly changes with more.",
             f"The test error is {error[PAPER_M - 1]:.2f} at 28, least at {study.m} ({error.min():.2f}), and "
             f"{error[-1]:.2f} with all {len(error)}.",
-            _verdict(spare <= noise, spare <= PAPER_SPREAD),
+            verdict(spare <= noise, spare <= PAPER_SPREAD),
             "error_curve",
         ),
         Claim(
             "interfaces",
             "A particular set of 28 features matters most.",
             f"{common} of them are among this run's 28, where chance gives {chance:.1f}.",
-            _verdict(common > PAPER_M / 2, common > 2 * chance),
+            verdict(common > PAPER_M / 2, common > 2 * chance),
             "selected",
+        ),
+        Claim(
+            "interfaces",
+            "The receptor's desolvation gives more of those 28 than any other block: 13.",
+            f"Here it gives {receptor}, and the largest block {max(blocks.values())}.",
+            verdict(receptor == max(blocks.values()), receptor > PAPER_M / 7),
+            "blocks",
         ),
         Claim(
             "interfaces",
@@ -115,11 +140,7 @@ def claims(study: Study, accuracy: Measure, measure: Measure, measure_name: str)
             f"{alone.text('+.2f')}, and keeping it rather than desolvation by {without.text('+.2f')}. It "
             f"gives {(ours & ELECTROSTATIC).sum()} of the 28 features, and desolvation "
             f"{(ours & DESOLVATION).sum()}.",
-            _verdict(min(alone.low, without.low) > 0, min(alone.value, without.value) > 0),
+            verdict(min(alone.low, without.low) > 0, min(alone.value, without.value) > 0),
             "energy_types",
         ),
     ]
-
-
-def _verdict(holds: bool, partly: bool) -> Verdict:
-    return "holds" if holds else "partly holds" if partly else "does not hold"

@@ -1,6 +1,6 @@
 """The result of a `complex-ranking` experiment: its tables, and the sentences built from them."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from reportgen.network.rank_model import FOLDS, Scorer
 from reportgen.network.rank_pictures import neighbourhoods
 from reportgen.network.rank_stored import BUNDLED_TRAINING, RankingModel
 from reportgen.network.rank_table import cautions, ranking_table
-from reportgen.results import Claim, Headline, Result
+from reportgen.results import Claim, Headline, Result, verdict
 from reportgen.tables.table import Table
 
 OURS = "reportgen"
@@ -120,11 +120,11 @@ def compared(study: Study, rankings: dict[int, Ranking], comparison: Comparison,
     if rivals:
         best = max(rivals, key=lambda row: row["right"])
         found = f"{best['right']:.0f} of {best['listed']:,}"
-        result.finding += f" The best of the other methods run here, {best['method']}, gets {found}"
+        result.finding += f" The best of the other methods run here ({best['method']}) gets {found}"
         shorter = best["listed"] < ours["listed"]
         result.finding += f"; in as many rows ours gets {best['ours_right']:.1f}." if shorter else "."
         result.headlines.append(
-            Headline(found, f"for {best['method']}, the best other", "scores", "baselines")
+            Headline(found, f"best other method: {best['method']}", "scores", "baselines")
         )
     result.certificates = certificates.of_svms([fit.svm.certificate_ for fit in fits])
     result.certificates += certificates.of_rvms(
@@ -195,8 +195,7 @@ def _departures(by_method: dict[str, Any]) -> list[str]:
 def _claim(by_method: dict[str, Any], top: int) -> Claim:
     nwe, *models = (by_method[method] for method in ("NWE", *rank_paper.METHODS))
     ahead = [model["f_measure"] > nwe["f_measure"] for model in models]
-    verdict: Literal["holds", "partly holds", "does not hold"]
-    verdict = "holds" if all(ahead) else "partly holds" if any(ahead) else "does not hold"
     counts = ", ".join(f"{row['method']} {row['right']:.0f}" for row in (*models, nwe))
     found = f"With every method on the whole network, the known trimers in the top {top:,} are: {counts}."
-    return Claim("trimers", "The three models find trimers better than NWE does.", found, verdict, "scores")
+    claim = "The three models find trimers better than NWE does."
+    return Claim("trimers", claim, found, verdict(all(ahead), any(ahead)), "scores")

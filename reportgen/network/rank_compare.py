@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.evaluation.metrics import spread
 from reportgen.network import baselines
+from reportgen.network.baselines_rule import by_rule
 from reportgen.network.graph import Network
 from reportgen.network.rank_features import inner_edges
 from reportgen.network.rank_job import among
@@ -60,6 +61,11 @@ def clustering_entries(network: Network, known: np.ndarray, top: int, workers: W
     """NWE, RRW, and MCL at the inflation that finds most of `known` in its `top`, which favours it."""
     walks, *flows = workers.map(partial(_cluster, network, known.shape[1]), [None, *INFLATIONS], "clustering")
     return [*walks, max((entry for [entry] in flows), key=lambda e: among(e.runs[0][:top], known).sum())]
+
+
+def rule_entry(network: Network, size: int, depth: int, workers: Workers) -> Entry:
+    sets, gaps = by_rule(network, size, depth, workers)
+    return Entry("weight gap", [sets], int(np.count_nonzero(gaps > 0)))
 
 
 def _right_so_far(entry: Entry, known: np.ndarray, depth: int) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -10,9 +11,11 @@ from hypothesis import strategies as st
 from ranking_inputs import dense, edges_of, network_of, small_networks, write_edges
 
 from reportgen.network import baselines, baselines_sparse
+from reportgen.network.baselines_rule import by_rule
 from reportgen.network.baselines_sparse import Rows
 from reportgen.network.rank_compare import Entry, by_density, curve_rows, score_row
 from reportgen.network.simulate import simulate
+from reportgen.workers import Workers
 
 
 def filled(rows):
@@ -92,3 +95,15 @@ def test_scores_of_a_list_that_ends_early():
     assert row["f_measure"] == pytest.approx(3 / 7)
     assert [r["precision"] for r in curve_rows(Entry("m", runs, 3), known, 6)] == [0.5, 0.25, 0.5]
     assert score_row(Entry("m", [known[:0]], 0), known, top=5, depth=6)["f_measure"] == 0
+
+
+@given(small_networks(), st.sampled_from([2, 3]))
+def test_the_rule_equals_brute_force(network, size):
+    w = dense(network, network.weights / network.weights.max())
+    expected = {}
+    for members in map(list, combinations(range(len(w)), size)):
+        if lightest := min(w[a, b] for a, b in combinations(members, 2)):
+            expected[tuple(members)] = lightest - np.delete(w[members], members, axis=1).max(initial=0)
+    sets, gaps = by_rule(network, size, 10_000, Workers())
+    assert dict(zip(map(tuple, sets.tolist()), gaps)) == pytest.approx(expected, abs=1e-5)
+    assert (np.diff(gaps) <= 0).all()

@@ -122,7 +122,17 @@ def test_the_report_compares_every_method(rank, tmp_path):
         (tmp_path / name).write_text("".join("\t".join(members) + "\n" for members in listed))
     tables, page = build(tmp_path, "complexes: known", "held_back: all", "clusters: tool", "repeats: 2")
     scores = {row["method"].split(",")[0]: row for row in tables["scores"]}
-    assert list(scores) == ["reportgen", "NWE", "RRW", "MCL", "SVM", "SVM+SVM", "SVM+RVM", "tool"]
+    assert list(scores) == [
+        "reportgen",
+        "weight gap",
+        "NWE",
+        "RRW",
+        "MCL",
+        "SVM",
+        "SVM+SVM",
+        "SVM+RVM",
+        "tool",
+    ]
     assert float(scores["tool"]["right"]) == sum(len(members) == 3 for members in catalogue[::4])
     assert tables["ranking"] == rank(NETWORK, "--known", tmp_path / "known")[0]
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from reportgen.audit.examples import Step
 from reportgen.network.baselines import grown_clusters, markov_clusters, walk_affinities
+from reportgen.network.baselines_rule import by_rule
 from reportgen.network.graph import Network
 from reportgen.network.rank_evidence import weigh_edges
 from reportgen.network.rank_features import NETWORK_FEATURES, shortlist
@@ -22,9 +23,9 @@ PAGES = {
         ["network.rank_evidence", "network.rank_features", "network.rank_model"],
     ),
     "baselines": (
-        "MCL, RRW and NWE",
-        "The three clustering methods that the ranking is compared with, on sparse matrices.",
-        ["network.baselines", "network.baselines_sparse"],
+        "Ranking baselines",
+        "What the ranking is compared with: MCL, RRW and NWE on sparse matrices, and a rule of thumb.",
+        ["network.baselines", "network.baselines_sparse", "network.baselines_rule"],
     ),
 }
 INTRODUCTION = "Two triangles, A B C and D E F, are joined by the light edge C–D, and G hangs from F."
@@ -100,6 +101,7 @@ def baselines() -> list[Step]:
         {"inflation": inflation, "clusters": ", ".join(_names(network, markov_clusters(network, inflation)))}
         for inflation in (1.1, 2.0, 6.0)
     ]
+    sets, gaps = by_rule(network, 3, 2, Workers())
     return [
         Step(
             INTRODUCTION, Table.from_columns({"edge": _names(network, network.edges), "w": network.weights})
@@ -116,4 +118,8 @@ def baselines() -> list[Step]:
             Table.from_records(grown),
         ),
         Step("MCL on the same network. A larger inflation cuts weak flow sooner.", Table.from_records(flows)),
+        Step(
+            "The rule, with weights as shares of the largest. For A B C it is (8 − 2) / 10.",
+            Table.from_columns({"set": _names(network, sets), "gap": gaps}),
+        ),
     ]
