@@ -151,10 +151,8 @@ def _design(settings: Settings, study: Study) -> Design:
     if negatives < settings.folds:
         cause = f"there are fewer negatives than folds: {negatives} for {settings.folds}"
         raise InputError(cause, "Lower `folds`, or draw more `negatives`")
-    methods: list[str] = list(dict.fromkeys(settings.methods))
-    alphas = list(dict.fromkeys(map(float, settings.alpha)))
-    if not methods or not alphas:
-        raise InputError("`methods` and `alpha` each need a value", "Leave them out for the paper's")
+    methods: list[str] = list(settings.methods)
+    alphas = list(map(float, settings.alpha))
     # Unweighted, an SVM with far more negatives than positives does best to call everything negative.
     lopsided = negatives > max(PAPER_NEGATIVES, 5 * positives)
     balanced = lopsided if settings.balanced is None else settings.balanced

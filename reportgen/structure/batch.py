@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -65,12 +66,13 @@ def measure_files(
     tasks: Sequence[Task], measure: Measure, workers: Workers, cache: Cache
 ) -> Iterator[Outcome]:
     """An outcome per task, in order. `measure` is a function of this package that returns JSON data."""
-    return workers.map(partial(_measure_file, measure=measure, cache=cache), tasks, "structures")
+    here = Path.cwd()  # a worker's own folder may be another
+    return workers.map(partial(_measure_file, here=here, measure=measure, cache=cache), tasks, "structures")
 
 
-def _measure_file(task: Task, measure: Measure, cache: Cache) -> Outcome:
+def _measure_file(task: Task, here: Path, measure: Measure, cache: Cache) -> Outcome:
     try:
-        content = read_bytes(task.path, MAX_BYTES)
+        content = read_bytes(here / task.path, MAX_BYTES)
         digest = hashlib.sha256(content).hexdigest()
         options = repr((measure.__module__, measure.__qualname__, task.chains, task.assembly))
         return Outcome(*cache.get(digest.encode(), options, lambda: _measure(content, digest, task, measure)))

@@ -66,8 +66,8 @@ def test_a_worker_killed_midway_changes_nothing(client, tmp_path, cli):
             time.sleep(0.005)
 
     (killer := threading.Thread(target=kill_a_busy_worker)).start()
-    spread = cli("classify", tmp_path, "--no-cache", "--scheduler", client.scheduler.address)
+    spread = cli("classify", ".", "--no-cache", "--scheduler", client.scheduler.address, cwd=tmp_path)
     finished.set()
     killer.join()
     assert killed
-    assert (spread.returncode, spread.stdout) == (0, cli("classify", tmp_path, "--jobs", 1).stdout)
+    assert (spread.returncode, spread.stdout) == (0, cli("classify", ".", "--jobs", 1, cwd=tmp_path).stdout)
