@@ -13,7 +13,7 @@ jobs:
         include:
           - python: "3.10"
             pins: numpy==1.26.0 matplotlib==3.8.0 jinja2==3.1.0 pyyaml==6.0
-          - python: "3.14"
+          - python: "3.15"
             pins: ""
     steps:
       - uses: actions/checkout@v5

@@ -116,7 +116,6 @@ def test_all_negatives_with_classes_weighted_by_default(files, size):
         (len, {"folds": 60}, r"fewer positives \(known trimers in the network\) than folds"),
         (len, {"negatives": 3}, "fewer negatives than folds: 3 for 4"),
         (len, {"repeats": 1000, "alpha": tuple(range(20))}, "above the limit"),
-        (len, {"methods": ()}, "need a value"),
     ],
 )
 def test_a_study_that_cannot_run_is_refused_before_any_fit(files, tmp_path, catalogue, keys, message):

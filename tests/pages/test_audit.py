@@ -77,6 +77,9 @@ def test_the_line_under_each_equation_really_runs():
         if audit.source_of(module).split("\n")[line - 1].startswith(" ")  # the others ran on import
     }
     files = {file for file, _ in wanted}
+    for module in MODULES:  # an earlier test may have filled a table that is computed once
+        for value in vars(import_module(f"reportgen.{module}")).values():
+            getattr(value, "cache_clear", lambda: None)()
 
     def trace(frame, event, arg):
         wanted.pop((frame.f_code.co_filename, frame.f_lineno), None)
