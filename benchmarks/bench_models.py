@@ -119,7 +119,10 @@ def their_grid(folds: list[Fold]) -> np.ndarray:
 
 def same_calls(ours: np.ndarray, theirs: np.ndarray) -> tuple[bool, str]:
     same = np.mean((ours > 0) == (theirs > 0))
-    return same > 0.95, f"{same:.1%} same calls, median |Δy| {np.median(np.abs(ours - theirs)):.0e}"
+    return (
+        same > 0.95,
+        f"{same:.1%} same calls, median score difference {np.median(np.abs(ours - theirs)):.0e}",
+    )
 
 
 def as_accurate(jobs: Jobs, ours: np.ndarray, theirs: np.ndarray) -> tuple[bool, str]:

@@ -84,7 +84,6 @@ def write_atomic(path: PathLike, content: bytes) -> None:
 
 
 def bundled(name: str, folder: str = "data") -> Path:
-    """A file shipped with the package, in `data`, `specs` or `templates`."""
-    from importlib import import_module
-
-    return Path(import_module(f"reportgen.{folder}").__path__[0], name)
+    """A shipped file, whose folder lies inside the installed package, or beside it in a checkout."""
+    package = Path(__file__).parent
+    return (package if (package / folder).is_dir() else package.parent) / folder / name

@@ -57,7 +57,9 @@ def test_links_lead_somewhere(path):
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
-@pytest.mark.parametrize("path", [path for path in DOCS if fenced(path, "sh")], ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path", [path for path in DOCS if fenced(path, "sh") or path.stem == "models"], ids=lambda path: path.name
+)
 def test_commands_run(path, tmp_path):
     """`sh` blocks run in order in an empty folder, then the page's `python` blocks beside what they made."""
     script = "".join(fenced(path, "sh"))
