@@ -1,12 +1,13 @@
 """From the out-of-fold scores of `complex_classification` to its result."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from reportgen.evaluation import metrics
 from reportgen.experiments import certificates
 from reportgen.experiments import complex_classification_text as text
+from reportgen.experiments.complex_classification_protocol import Repeat
 from reportgen.experiments.complex_classification_text import NOUNS, Design, Model
 from reportgen.network.features import NAMES
 from reportgen.network.graph import Floats, Indices
@@ -19,22 +20,6 @@ if TYPE_CHECKING:
 
 MEASURES = ("accuracy", "precision", "recall", "f_measure")
 MAX_PREDICTIONS = 25_000  # rows of predictions.tsv, in whole repeats; the first repeat is always written
-
-
-class Repeat(NamedTuple):
-    """One sample of negatives, cross-validated."""
-
-    rows: Indices  # of `Design.sets`
-    fold: Indices
-    features: Floats
-    scores: dict[Model, Floats]  # each example's, from the fit that did not see it
-    svms: list[Any]  # certificates
-    rvms: list[Any]
-    trace: list[float]  # of one RVM
-    called: dict[
-        float, int
-    ]  # per alpha, the candidates of the whole network that one phase-one fit calls positive
-    candidates: int
 
 
 def _fold_scores(design: Design, repeats: list[Repeat], model: Model) -> Floats:

@@ -78,8 +78,8 @@ def plan_folds(study: Study, candidates: Shortlist, seed: int) -> tuple[np.ndarr
     for what, wanted in (("known", known), ("other", ~known)):
         if (least := min(np.count_nonzero(wanted & rows) for rows in trainings)) < LEAST_KNOWN:
             raise InputError(
-                f"too little to learn from: the catalogue has {len(study.known(size)):,} {NOUNS[size]}, "
-                f"{known.sum():,} of them among the {len(members):,} candidates, and one fold would train on "
+                f"too little to learn from: the {len(members):,} candidates hold {known.sum():,} of the "
+                f"catalogue's {NOUNS[size]} ({len(study.known(size)):,} in all), and one fold would train on "
                 f"{least} {what} {NOUNS[size]} where {LEAST_KNOWN} are needed",
                 WITHOUT_CATALOGUE,
             )

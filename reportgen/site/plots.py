@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 from reportgen.site.numbers import label
 from reportgen.tables.table import Table
 
-COLOURS = 7  # --c1 to --c7 in the style sheet
+COLOURS = 8  # --c1 to --c8 in the style sheet
 DASHES = ((), (5, 2), (1.5, 1.5), (6, 1.5, 1.5, 1.5))
 # matplotlib draws in these stand-ins, which are then replaced by the style sheet's variables.
 _INK, _RULE = "#010100", "#010200"

@@ -9,6 +9,7 @@ import reportgen
 from reportgen.cache import Cache
 from reportgen.errors import InputError
 from reportgen.experiments import Context, complex_classification
+from reportgen.experiments import complex_classification_protocol as protocol
 from reportgen.experiments import complex_classification_text as text
 from reportgen.network import candidates
 from reportgen.network.simulate import simulate
@@ -70,14 +71,14 @@ def test_phase_one_can_be_refitted_from_the_downloads(result):
 def test_no_test_label_reaches_either_phase(files, monkeypatch, standardise):
     """With every label of the first fold turned over, that fold's scores stay, and the others' move."""
     honest = run(files, repeats=1, standardise=standardise).tables["predictions"]
-    deal = complex_classification.stratified_folds
+    deal = protocol.stratified_folds
 
     def deal_and_turn(labels, folds, rng):
         fold = deal(labels, folds, rng)
         labels[fold == 0] ^= 1
         return fold
 
-    monkeypatch.setattr(complex_classification, "stratified_folds", deal_and_turn)
+    monkeypatch.setattr(protocol, "stratified_folds", deal_and_turn)
     turned = run(files, repeats=1, standardise=standardise).tables["predictions"]
     for column in honest.columns[4:]:
         before, after = ([table.where(fold=k).column(column) for k in (1, 2)] for table in (honest, turned))

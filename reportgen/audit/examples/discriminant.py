@@ -32,6 +32,7 @@ PAGES = {
             "evaluation.splits",
             "evaluation.learners",
             "evaluation.metrics",
+            "experiments.feature_study",
             "structure.families",
         ],
     ),

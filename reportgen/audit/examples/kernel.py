@@ -21,6 +21,7 @@ PAGES = {
             "models.qp_interior",
             "models.qp_active_set",
             "models.qp_equations",
+            "models.machine",
             "models.scaling",
             "models.calibration",
         ],

@@ -20,12 +20,18 @@ PAGES = {
         "Ranking a whole network",
         "Unit-free evidence for each edge, a shortlist made without labels, and a model that never trains on "
         "what it scores.",
-        ["network.rank_evidence", "network.rank_features", "network.rank_model"],
+        [
+            "network.rank_evidence",
+            "network.rank_features",
+            "network.rank_model",
+            "network.rank_job",
+            "network.rank_compare",
+        ],
     ),
     "baselines": (
         "Ranking baselines",
         "What the ranking is compared with: MCL, RRW and NWE on sparse matrices, and a rule of thumb.",
-        ["network.baselines", "network.baselines_sparse", "network.baselines_rule"],
+        ["network.baselines", "network.baselines_sparse", "network.baselines_rule", "network.rank_paper"],
     ),
 }
 INTRODUCTION = "Two triangles, A B C and D E F, are joined by the light edge C–D, and G hangs from F."

@@ -15,7 +15,7 @@ PAGES = {
     "energy": (
         "Binding energy",
         "Electrostatic and desolvation energies of every pair of residues across an interface.",
-        ["structure.energy", "structure.hydrogens", "structure.neighbours"],
+        ["structure.energy", "structure.hydrogens", "structure.neighbours", "structure.interface"],
     ),
     "surface": (
         "Buried surface",

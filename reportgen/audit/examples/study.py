@@ -28,7 +28,7 @@ PAGES = {
     "phase-two": (
         "Two-phase learning",
         "A second classifier also sees the scores of every candidate that overlaps the example.",
-        ["network.two_phase"],
+        ["network.two_phase", "experiments.complex_classification_protocol"],
     ),
 }
 
