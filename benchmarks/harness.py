@@ -1,8 +1,8 @@
 """One job timed beside its peer, in the same run, on one thread each."""
 
+import ctypes
 import os
 import pickle
-import resource
 import subprocess
 import sys
 import tempfile
@@ -65,23 +65,25 @@ def command(*words: object, **options: Any) -> str:
     return done.stdout
 
 
-def _resident_mib() -> float:
-    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 2**20
+def _peak_mib() -> float:
+    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
 
 
 def _best_of(work: Callable[[], Any], budget: float) -> Timing:
-    before, times = _resident_mib(), []
-    while len(times) < 7 and sum(times) < budget:
+    ctypes.CDLL(None).malloc_trim(0)  # or the job would grow, unseen, into what earlier ones freed
+    Path("/proc/self/clear_refs").write_text("5")  # resets the peak
+    before, times = _peak_mib(), []
+    while len(times) < 30 and sum(times) < budget:
         _launch_overhead.clear()
         start = time.perf_counter()
         answer = work()
         times.append(time.perf_counter() - start - sum(_launch_overhead))
-    grown = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024 - before
+    grown = _peak_mib() - before
     return Timing(min(times), max(_command_peaks, default=grown), answer)
 
 
-def measure(work: Callable[[], Any], budget: float = 1.5) -> Timing:
-    """The best of up to seven runs within `budget` seconds, in a forked process.
+def measure(work: Callable[[], Any], budget: float = 1.0) -> Timing:
+    """The best of up to 30 runs within `budget` seconds, in a forked process.
 
     Memory is the peak of the largest process for a command, and the growth of the peak for a Python call.
     """

@@ -17,7 +17,11 @@ from reportgen.files import bundled, write_atomic
 def code_version() -> bytes:
     """A digest of the source and parameter tables behind every cached value."""
     package = Path(__file__).parent
-    files = [*sorted(package.glob("structure/*.py")), *sorted(bundled("parameters").glob("*.tsv"))]
+    files = [
+        package / "runs.py",
+        *sorted(package.glob("structure/*.py")),
+        *sorted(bundled("parameters").glob("*.tsv")),
+    ]
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).digest()
 
 

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from reportgen.errors import InputError
 
 
-def stratified_folds(labels: ArrayLike, folds: int, rng: np.random.Generator) -> np.ndarray:
+def stratified_folds(labels: ArrayLike, folds: int, rng: "np.random.Generator") -> np.ndarray:
     """The fold of each row. The rows are shuffled, ordered by class, and dealt out like cards.
 
     The folds' sizes differ by one at most, overall and within each class.
@@ -23,7 +23,7 @@ def stratified_folds(labels: ArrayLike, folds: int, rng: np.random.Generator) ->
     return fold
 
 
-def grouped_folds(labels: ArrayLike, groups: ArrayLike, folds: int, rng: np.random.Generator) -> np.ndarray:
+def grouped_folds(labels: ArrayLike, groups: ArrayLike, folds: int, rng: "np.random.Generator") -> np.ndarray:
     """The fold of each row, such that a group is never divided and the classes are spread evenly.
 
     Let `s_gc` be the share of class c that lies in group g, and `h_fc` the share that fold f holds so far.
@@ -46,7 +46,7 @@ def grouped_folds(labels: ArrayLike, groups: ArrayLike, folds: int, rng: np.rand
     return fold[group]
 
 
-def stratified_holdout(labels: ArrayLike, share: float, rng: np.random.Generator) -> np.ndarray:
+def stratified_holdout(labels: ArrayLike, share: float, rng: "np.random.Generator") -> np.ndarray:
     """A mask of the test rows: `share` of each class, rounded, leaving each class a row to train on."""
     classes = _codes(labels)
     sizes = np.bincount(classes)
@@ -68,7 +68,7 @@ def _codes(values: ArrayLike) -> np.ndarray:
     return np.unique(np.asarray(values), return_inverse=True)[1]
 
 
-def _shuffled_by_class(classes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def _shuffled_by_class(classes: np.ndarray, rng: "np.random.Generator") -> np.ndarray:
     return np.lexsort((rng.permutation(len(classes)), classes))
 
 

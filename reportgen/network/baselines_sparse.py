@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.network.graph import Network, spans
+from reportgen.network.graph import Network
+from reportgen.runs import owned_spans
 
 BLOCK_CELLS = 2**18
 
@@ -73,7 +74,7 @@ class Rows(NamedTuple):
         parts = [(self.row[:0], self.column[:0], self.value[:0])]
         for low, high in zip(bounds, bounds[1:]):
             middle, first = self.column[low:high], line[low]
-            entry, right = spans(starts[middle], counts[middle])
+            entry, right = owned_spans(starts[middle], counts[middle])
             cell = ((line[low:high] - first) * self.size)[entry] + other.column[right]
             terms = self.value[low:high][entry] * other.value[right]
             block = np.bincount(cell, terms, (line[high - 1] - first + 1) * self.size).reshape(-1, self.size)

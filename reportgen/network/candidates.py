@@ -11,7 +11,8 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from reportgen.errors import InputError
-from reportgen.network.graph import Floats, Indices, Network, locate, spans
+from reportgen.network.graph import Floats, Indices, Network, locate
+from reportgen.runs import owned_spans
 
 # Trimers are all held in memory, at about 100 bytes a path; dimers only pass over the paths.
 MAX_PATHS = {3: 60_000_000, 2: 1_000_000_000}
@@ -52,7 +53,7 @@ def paths(network: Network) -> Iterator[Paths]:
     cuts = starts[np.searchsorted(before, np.arange(0, before[-1], BLOCK))]
     cuts = np.unique(np.append(cuts, len(entries)))
     for start, stop in zip(cuts, cuts[1:]):
-        owner, second = spans(entries[start:stop] + 1, later[start:stop])
+        owner, second = owned_spans(entries[start:stop] + 1, later[start:stop])
         first = entries[start:stop][owner]
         yield Paths(neighbours[first], centre[first], neighbours[second], weights[first], weights[second])
 
@@ -83,7 +84,7 @@ def inside(network: Network, complexes: Sequence[Sequence[int]], size: int) -> I
     n = len(network.proteins)
     copies = np.array([c * n + p for c, members in enumerate(complexes) for p in members if p < n], np.intp)
     protein = copies % n
-    copy, entry = spans(network.starts[protein], network.degrees[protein])
+    copy, entry = owned_spans(network.starts[protein], network.degrees[protein])
     wanted = (copies - protein)[copy] + network.neighbours[entry]
     partner = locate(copies, wanted)
     joined = copy < partner

@@ -15,7 +15,8 @@ from itertools import combinations
 import numpy as np
 
 from reportgen.network.candidates import BLOCK, paths
-from reportgen.network.graph import Floats, Indices, Network, locate, pair_keys, run_starts
+from reportgen.network.graph import Floats, Indices, Network, locate, pair_keys
+from reportgen.runs import run_starts
 
 NAMES = {
     3: ("F1", "F2", "F3", "F4", "F5", "F6", "F7"),

@@ -11,21 +11,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from reportgen.runs import run_starts
+
 Indices = NDArray[np.intp]
 Floats = NDArray[np.float64]
-
-
-def spans(starts: Indices, counts: Indices) -> tuple[Indices, Indices]:
-    """Every position of the ranges `starts[k] … starts[k] + counts[k] − 1`, as (k, position)."""
-    owner = np.repeat(np.arange(len(counts)), counts)
-    return owner, np.arange(len(owner)) + (starts - (np.cumsum(counts) - counts))[owner]
-
-
-def run_starts(keys: NDArray[np.integer]) -> Indices:
-    """Where each run of equal keys begins."""
-    first = np.ones(len(keys), dtype=bool)
-    np.not_equal(keys[1:], keys[:-1], out=first[1:])
-    return np.flatnonzero(first)
 
 
 def locate(known: Indices, keys: Indices) -> Indices:

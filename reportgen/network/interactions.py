@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.errors import InputError
-from reportgen.network.graph import Floats, run_starts
+from reportgen.network.graph import Floats
 from reportgen.network.layouts import Found, of_organism
+from reportgen.runs import run_starts
 from reportgen.tables.reader import MAX_LINES
 from reportgen.tables.reader_shape import commonest
 from reportgen.tables.reader_sheet import Sheet, shown

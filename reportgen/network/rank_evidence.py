@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.network.graph import Network, spans
+from reportgen.network.graph import Network
+from reportgen.runs import owned_spans
 from reportgen.workers import Workers
 
 # An edge that is not among the strongest this many of either of its proteins is left out. That bounds the
@@ -70,7 +71,7 @@ def triangles(network: Network, workers: Workers) -> Iterator[np.ndarray]:
 
 def _close_wedges(network: Network, task: tuple[np.ndarray, ...]) -> np.ndarray:
     edges, head, later = task
-    first, second = spans(np.arange(len(edges)) + 1, later)
+    first, second = owned_spans(np.arange(len(edges)) + 1, later)
     third = network.find(head[first], head[second])
     closed = third >= 0
     return np.stack([edges[first[closed]], edges[second[closed]], third[closed]])
@@ -98,7 +99,7 @@ def weigh_edges(network: Network, workers: Workers) -> Evidence:
     for sides in triangles(core, workers):
         a, b, c = u[sides]
         product = np.concatenate([b * c, a * c, a * b])
-        for total, term in zip(common, (1.0, product, product * product)):
+        for total, term in zip(common, (np.ones_like(product), product, product * product)):
             # Each side of a triangle has the opposite corner as a common partner k.
             # eq: S_p(i, j) = ∑_k (u_{i k} u_{j k})^p,  p = 0, 1, 2
             np.add.at(total, sides.ravel(), term)

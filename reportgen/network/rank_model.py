@@ -58,7 +58,7 @@ def fit_scorers(features: np.ndarray, known: np.ndarray, trainings: Sequence[np.
     return fits
 
 
-def deal_folds(members: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def deal_folds(members: np.ndarray, rng: "np.random.Generator") -> np.ndarray:
     """Each candidate's fold. No label is read.
 
     Going down the shortlist, a candidate whose proteins are all free founds a group and claims them, and any

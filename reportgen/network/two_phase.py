@@ -25,7 +25,8 @@ from reportgen.models.scaling import Scaler
 from reportgen.network.candidates import connected_sets
 from reportgen.network.domain_kernel import composition_classes, protein_classes
 from reportgen.network.features import Features
-from reportgen.network.graph import Floats, Indices, Network, locate, pair_keys, run_starts
+from reportgen.network.graph import Floats, Indices, Network, locate, pair_keys
+from reportgen.runs import run_starts
 
 SCORES_AT_ONCE = 1 << 16
 CANDIDATES_AT_ONCE = 1 << 21

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from reportgen.errors import InputError
+from reportgen.runs import spans
 from reportgen.structure.parameters import AMINO_ACID_OF_TYPE, ATOMS, HEAVY_SLOTS, LETTERS
 
 T = TypeVar("T")
@@ -20,11 +21,6 @@ def text(raw: bytes) -> str:
 
 def _integer(word: str) -> int | str:
     return int(word) if word.removeprefix("-").isdecimal() else word
-
-
-def spans(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """The ranges `start, …, start + length − 1`, end to end."""
-    return (starts - lengths.cumsum() + lengths).repeat(lengths) + np.arange(lengths.sum())
 
 
 class Structure:

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from reportgen.runs import run_starts
 from reportgen.structure import names
 from reportgen.structure.neighbours import pairs_within
 from reportgen.structure.parameters import C, N
-from reportgen.structure.records import Records, run_sizes, run_starts
+from reportgen.structure.records import Records, run_sizes
 
 PEPTIDE_BOND = 2.0  # Å, the longest C–N distance that joins two residues
 

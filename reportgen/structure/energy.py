@@ -14,10 +14,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from reportgen.runs import run_starts
 from reportgen.structure.hydrogens import Sites
 from reportgen.structure.neighbours import overlapping, pairs_within
 from reportgen.structure.parameters import CONTACT_ENERGY, HEAVY_SLOTS
-from reportgen.structure.records import run_starts
 
 COULOMB = 332.0  # kcal Å / (mol e²)
 FULL_CONTACT, NO_CONTACT = 5.0, 7.0  # Å

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from reportgen.errors import InputError
+from reportgen.runs import run_starts
 from reportgen.structure import records
 from reportgen.structure.atoms import RESIDUE_FIELDS, text
 from reportgen.structure.cif import MAX_WIDTH, Category
@@ -64,7 +65,7 @@ def _records(atoms: Category) -> Records:
         "model": atoms.column("pdbx_pdb_model_num"),
     }
     words = [word for column in residue.values() for word in column.view("<u8").reshape(len(atoms), -1).T]
-    runs = records.run_starts(*words)
+    runs = run_starts(*words)
     labels = np.empty(len(runs), RESIDUE_FIELDS)
     for field in ("name", "number", "insertion"):
         labels[field] = residue[field][runs]

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from reportgen.runs import run_starts
 from reportgen.structure.atoms import text
 from reportgen.structure.parameters import AMINO_ACIDS, HEAVY_SLOTS, RESIDUE_TYPES, SLOT_OF
-from reportgen.structure.records import run_starts
 
 # Protonation states, as AMBER, CHARMM and GROMACS name them.
 PROTONATION_NAMES = {

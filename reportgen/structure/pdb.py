@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from reportgen.errors import InputError
+from reportgen.runs import run_starts
 from reportgen.structure import records
 from reportgen.structure.atoms import RESIDUE_FIELDS
 from reportgen.structure.decimals import numbers
@@ -95,7 +96,7 @@ def _records(table: np.ndarray, lines: np.ndarray, tags: np.ndarray) -> Records:
     new_piece = np.flatnonzero(tags == _TER)
     section = np.zeros(len(lines) + 1, np.intp)
     section[lines.searchsorted(new_model)] = section[lines.searchsorted(new_piece)] = 1
-    runs = records.run_starts(fields["residue_start"], fields["residue_end"], np.cumsum(section[:-1]))
+    runs = run_starts(fields["residue_start"], fields["residue_end"], np.cumsum(section[:-1]))
     heads, head_lines = table.take(runs, axis=0), lines[runs]
 
     def column(start: int, end: int) -> np.ndarray:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.errors import InputError
+from reportgen.runs import run_starts, spans
 from reportgen.structure import backbone, names
 from reportgen.structure.alternates import one_conformer
-from reportgen.structure.atoms import Structure, spans, text
+from reportgen.structure.atoms import Structure, text
 from reportgen.structure.parameters import HEAVY_SLOTS, OXT, OXYGEN, SIZES, N
-from reportgen.structure.records import Parsed, Records, characters, run_sizes, run_starts, stops_early
+from reportgen.structure.records import Parsed, Records, characters, run_sizes, stops_early
 
 MAX_CHAINS = 10_000  # the largest virus shells have a few thousand
 UNNAMED_CHAIN = "_"

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.errors import InputError
-from reportgen.structure.atoms import spans, text
+from reportgen.runs import spans
+from reportgen.structure.atoms import text
 
 MAX_ATOMS = 1_500_000  # a human ribosome has 240,000
 MAX_COORDINATE = 100_000.0  # Å
@@ -83,15 +84,6 @@ def windows(content: bytes, starts: np.ndarray, width: int) -> np.ndarray:
 def characters(strings: np.ndarray) -> np.ndarray:
     """Contiguous strings as a matrix of bytes that shares their memory."""
     return strings.view(np.uint8).reshape(len(strings), strings.itemsize)
-
-
-def run_starts(*columns: np.ndarray) -> np.ndarray:
-    """The rows at which any column changes."""
-    changed = np.empty(len(columns[0]), bool)
-    changed[:1], changed[1:] = True, columns[0][1:] != columns[0][:-1]
-    for column in columns[1:]:
-        changed[1:] |= column[1:] != column[:-1]
-    return changed.nonzero()[0]
 
 
 def run_sizes(starts: np.ndarray, end: int) -> np.ndarray:

@@ -17,11 +17,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reportgen.runs import run_starts
 from reportgen.structure.atoms import Structure
 from reportgen.structure.hydrogens import cross
 from reportgen.structure.neighbours import overlapping
 from reportgen.structure.parameters import ATOMS
-from reportgen.structure.records import run_starts
 
 PROBE = 1.4  # Å
 DOTS = 256

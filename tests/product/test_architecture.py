@@ -7,7 +7,7 @@ import pytest
 from conftest import ROOT
 
 LAYERS = [
-    {"__init__", "errors", "files", "progress", "stored", "tables", "workers", "cache"},
+    {"__init__", "errors", "files", "progress", "runs", "stored", "tables", "workers", "cache"},
     {"models"},
     {"evaluation"},
     {"network", "structure"},
