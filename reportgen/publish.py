@@ -36,8 +36,8 @@ def owned(out: Path) -> set[str]:
     return (listed | {MANIFEST}) & set(_files_in(out))  # so that no listed name leads out of the folder
 
 
-def refuse_collisions(out: Path, names: Collection[str]) -> None:
-    """Stop if writing these files would replace anything of the user's, or follow a link."""
+def refuse_collisions(out: Path, names: Collection[str]) -> set[str]:
+    """Stop if writing these files would replace anything of the user's, or follow a link. Returns `owned`."""
     if out.exists() and not out.is_dir():
         raise InputError("is a file, not a folder", "Choose another --out", out)
     ours = owned(out)
@@ -50,6 +50,7 @@ def refuse_collisions(out: Path, names: Collection[str]) -> None:
             "Move it, or change --out",
             min(blocked),
         )
+    return ours
 
 
 @contextmanager
@@ -67,11 +68,10 @@ def drafting(out: Path) -> Iterator[Path]:
             names = _files_in(draft)
             write_files(draft, {MANIFEST: stored.encode("a list of files", {"files": names})})
             names.insert(0, MANIFEST)
-            refuse_collisions(out, names)
+            old = refuse_collisions(out, names)
             if not out.exists():
                 draft.rename(out)
                 return
-            old = owned(out)
             if beside:
                 shutil.copytree(out, twin, symlinks=True, copy_function=_link)
                 _update(twin, draft, names, old)

@@ -67,6 +67,12 @@ def spread(values: ArrayLike) -> Spread:
     return Spread(float(values.mean()), float(values.std(ddof=1)) if values.size > 1 else 0.0)
 
 
+def spread_cells(name: str, values: ArrayLike) -> dict[str, float | None]:
+    """`spread` as the columns `name` and `name_sd` of a table, where a single value has no deviation."""
+    mean, sd = spread(values)
+    return {name: mean, f"{name}_sd": sd if np.size(values) > 1 else None}
+
+
 class Difference(NamedTuple):
     """First minus second: the mean, its 95% interval, and the folds that the first won and lost."""
 

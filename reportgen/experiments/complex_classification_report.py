@@ -36,11 +36,6 @@ def _fold_scores(design: Design, repeats: list[Repeat], model: Model) -> Floats:
     )
 
 
-def _with_spread(name: str, values: Any) -> dict[str, float | None]:
-    mean, sd = metrics.spread(values)
-    return {name: mean, f"{name}_sd": sd if len(values) > 1 else None}
-
-
 def _performance(design: Design, repeats: list[Repeat], by_fold: dict[Model, Floats]) -> dict[str, Table]:
     """A repeat gives one value of each measure, the mean over its folds, and one curve, of all its folds."""
     scores, folds, curves = [], [], []
@@ -53,13 +48,16 @@ def _performance(design: Design, repeats: list[Repeat], by_fold: dict[Model, Flo
         ]
         row: dict[str, Any] = dict(setting)
         for measure, values in zip(MEASURES, measured.mean(axis=1).T):
-            row |= _with_spread(measure, values)
-        scores.append(row | _with_spread("average_precision", [curve.average_precision for curve in found]))
+            row |= metrics.spread_cells(measure, values)
+        scores.append(
+            row | metrics.spread_cells("average_precision", [curve.average_precision for curve in found])
+        )
         precisions = np.array(
             [curve.precision[np.searchsorted(curve.recall, recalls - 1e-9)] for curve in found]
         )
         curves += [
-            setting | {"recall": x} | _with_spread("precision", y) for x, y in zip(recalls, precisions.T)
+            setting | {"recall": x} | metrics.spread_cells("precision", y)
+            for x, y in zip(recalls, precisions.T)
         ]
         folds += [
             {**setting, "repeat": r + 1, "fold": k + 1, **dict(zip(MEASURES, measured[r, k]))}

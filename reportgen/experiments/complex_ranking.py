@@ -9,6 +9,7 @@ import numpy as np
 from reportgen.errors import InputError
 from reportgen.experiments import Context, Job, network_inputs, ranking_report
 from reportgen.network import rank_compare, rank_job, rank_paper
+from reportgen.network.graph import of_size
 from reportgen.network.inputs import Study
 from reportgen.network.rank_compare import Entry
 from reportgen.network.rank_features import Shortlist
@@ -88,7 +89,7 @@ def prepare(settings: Settings, context: Context) -> Job:
     second = None
     if settings.held_back:
         catalogue, record = _read_sets(settings, settings.held_back, "held_back")
-        second = rank_compare.of_size(_in_study(catalogue, study), settings.size)
+        second = of_size(_in_study(catalogue, study), settings.size)
         inputs.append(record)
     return Job(
         inputs,

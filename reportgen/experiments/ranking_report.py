@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reportgen.evaluation.metrics import reliability, spread
+from reportgen.evaluation.metrics import reliability, spread, spread_cells
 from reportgen.experiments import certificates
 from reportgen.models.calibration import sigmoid
 from reportgen.network import rank_paper
@@ -163,12 +163,10 @@ def _predictions(study: Study, is_known: np.ndarray, rankings: dict[int, Ranking
 def _held_back(entry: Entry, known: np.ndarray, unseen: np.ndarray, top: int) -> dict[str, Any]:
     """Among a method's top sets, those that the first catalogue lacks, and how many the second one has."""
     missed = [sets[:top][~among(sets[:top], known)] for sets in entry.runs]
-    confirmed = spread([among(sets, unseen).sum() for sets in missed])
     return {
         "method": entry.method,
         "not_known": np.mean([len(sets) for sets in missed]),
-        "confirmed": confirmed.mean,
-        "confirmed_sd": confirmed[1] if len(missed) > 1 else None,
+        **spread_cells("confirmed", [among(sets, unseen).sum() for sets in missed]),
     }
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.network.graph import Network
-from reportgen.runs import owned_spans
+from reportgen.network.graph import Network, locate
+from reportgen.runs import owned_spans, run_starts
 
 BLOCK_CELLS = 2**18
 
@@ -49,16 +49,16 @@ class Rows(NamedTuple):
 
     def at(self, row: np.ndarray, column: np.ndarray) -> np.ndarray:
         """These entries, 0 where none is stored."""
-        keys, wanted = self.row * self.size + self.column, row * self.size + column
-        place = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
-        return np.where(keys[place] == wanted, self.value[place], 0)
+        place = locate(self.row * self.size + self.column, row * self.size + column)
+        return np.where(place >= 0, self.value[place], 0)
 
     def plus(self, other: "Rows") -> "Rows":
         keys = np.concatenate([part.row * self.size + part.column for part in (self, other)])
         order = np.argsort(keys, kind="stable")
-        first = np.flatnonzero(np.diff(keys[order], prepend=-1))
+        first = run_starts(keys[order])
         total = np.add.reduceat(np.concatenate([self.value, other.value])[order], first)
-        return Rows(self.size, *np.divmod(keys[order[first]], self.size), total)
+        row, column = np.divmod(keys[order[first]], self.size)
+        return Rows(self.size, row, column, total)
 
     def times(self, other: "Rows", floor: Callable[[np.ndarray], np.ndarray | float]) -> "Rows":
         """The product, without its small entries.

@@ -4,13 +4,11 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from reportgen.errors import InputError
 from reportgen.files import PathLike
 from reportgen.network.complexes import Complexes, parse_complexes
 from reportgen.network.domains import Domains, parse_domains
-from reportgen.network.graph import Indices, Network
+from reportgen.network.graph import Indices, Network, of_size
 from reportgen.network.layouts import Report, listed
 from reportgen.network.names import Protein, owners, parse_names
 from reportgen.network.readers import parse_network
@@ -34,7 +32,7 @@ class Study(NamedTuple):
 
     def known(self, size: int) -> Indices:
         """The complexes of this size, one per row."""
-        return np.array([c for c in self.complexes if len(c) == size], dtype=np.intp).reshape(-1, size)
+        return of_size(self.complexes, size)
 
     def notes(self) -> list[str]:
         """A line per input on what was read, matched and dropped."""

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reportgen.evaluation.metrics import spread
+from reportgen.evaluation.metrics import spread_cells
 from reportgen.network import baselines
 from reportgen.network.baselines_rule import by_rule
-from reportgen.network.graph import Network
+from reportgen.network.graph import Network, of_size
 from reportgen.network.rank_features import inner_edges
 from reportgen.network.rank_job import among
 from reportgen.workers import Workers
@@ -23,12 +23,6 @@ class Entry(NamedTuple):
     method: str
     runs: list[np.ndarray]
     called: int  # how many sets the method itself calls complexes
-
-
-def of_size(clusters: Iterable[Sequence[int]], size: int) -> np.ndarray:
-    return np.array([cluster for cluster in clusters if len(cluster) == size], dtype=np.intp).reshape(
-        -1, size
-    )
 
 
 def by_density(network: Network, clusters: Iterable[Sequence[int]], size: int) -> np.ndarray:
@@ -88,8 +82,7 @@ def score_row(entry: Entry, known: np.ndarray, top: int, depth: int) -> dict[str
         ("f_measure", f_measure[:, top - 1]),
         ("best_f_measure", f_measure.max(axis=1)),
     ):
-        row[name], sd = spread(values)
-        row[f"{name}_sd"] = sd if len(values) > 1 else None
+        row |= spread_cells(name, values)
     return row
 
 

@@ -9,7 +9,7 @@ from typing import Any, Literal, get_type_hints
 from yaml import Node
 
 from reportgen.errors import InputError, suggest
-from reportgen.files import MIB, PathLike, decode, read_bytes
+from reportgen.files import MIB, UNDECODABLE, PathLike, decode, read_bytes
 from reportgen.spec.document import compose, dump, entries, fault, is_empty
 from reportgen.spec.schema import Experiment, Settings, Source, Spec
 from reportgen.spec.values import convert
@@ -33,8 +33,8 @@ class Loader:
 
     def parse(self, text: str, path: PathLike) -> Spec:
         try:
-            if "\ufffd" in (used := re.sub(r"(?m)(^| )#.*", "", text)):
-                line = used.count("\n", 0, used.index("\ufffd")) + 1
+            if UNDECODABLE in (used := re.sub(r"(?m)(^| )#.*", "", text)):
+                line = used.count("\n", 0, used.index(UNDECODABLE)) + 1
                 raise InputError("a character is not UTF-8", "Save the spec as UTF-8", line=line)
             return self._spec(compose(text))
         except InputError as error:
@@ -83,11 +83,7 @@ class Loader:
                 values[field.name] = convert(node, field.name, types[field.name], bounds, self.folders)
             elif field.default is MISSING:
                 raise fault(name, f"{what} has no '{field.name}'", f"Add it: {field.metadata['doc']}")
-        line = name.start_mark.line + 1
-        try:
-            return Experiment(name.value, kind, schema(**values), line)
-        except InputError as error:
-            raise fault(name, f"{what}: {error.cause}", error.remedy) from error
+        return Experiment(name.value, kind, schema(**values), name.start_mark.line + 1)
 
 
 def written_out(settings: Settings) -> dict[str, Any]:

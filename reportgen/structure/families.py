@@ -14,12 +14,16 @@ SHORTEST = 30  # residues; shorter chains share words by chance
 SHARE = 0.15
 
 
+def words_of(sequence: str) -> set[str]:
+    return {sequence[k : k + WORD] for k in range(len(sequence) - WORD + 1)}
+
+
 def related(sequences: Sequence[str]) -> Iterator[tuple[str, str]]:
     """The pairs of sequences that share over 15% of the shorter one's words of five residues."""
     holders: dict[str, list[int]] = defaultdict(list)
     sizes: list[int] = []
     for b, sequence in enumerate(sequences):
-        words = {sequence[k : k + WORD] for k in range(len(sequence) - WORD + 1)}
+        words = words_of(sequence)
         sizes.append(len(words))
         for a, shared in Counter(chain.from_iterable(holders[word] for word in words)).items():
             # eq: |W_a ∩ W_b| > 0.15 min(|W_a|, |W_b|)

@@ -5,8 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.errors import InputError
+from reportgen.runs import run_starts
 from reportgen.structure import energy, features, surface
 from reportgen.structure.atoms import Structure
+from reportgen.structure.families import words_of
 from reportgen.structure.hydrogens import Sites, build_sites
 from reportgen.structure.neighbours import Pairs, pairs_within
 
@@ -44,7 +46,7 @@ class Interface:
         i, j, distance = self.contacts
         close, columns = distance <= TOUCHING + 1e-9, len(self.ligand.chain)
         cells = np.sort(self.receptor.residue[i[close]] * columns + self.ligand.residue[j[close]])
-        return np.divmod(cells[np.diff(cells, prepend=-1) > 0], columns)
+        return np.divmod(cells[run_starts(cells)], columns)
 
     @cached_property
     def touching_residues(self) -> list[np.ndarray]:
@@ -110,5 +112,5 @@ class Interface:
 
 def same_protein(first: str, second: str) -> bool:
     """Whether two sequences are copies of one protein, allowing for residues that either lacks."""
-    a, b = ({sequence[k : k + 5] for k in range(len(sequence) - 4)} for sequence in (first, second))
+    a, b = words_of(first), words_of(second)
     return first == second or len(a & b) > SAME_PROTEIN * max(min(len(a), len(b)), max(len(a), len(b)) / 2)
