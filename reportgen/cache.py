@@ -10,18 +10,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from reportgen.errors import InputError
-from reportgen.files import bundled, write_atomic
+from reportgen.files import PACKAGE, bundled, write_atomic
 
 
 @cache
 def code_version() -> bytes:
-    """A digest of the source and parameter tables behind every cached value."""
-    package = Path(__file__).parent
-    files = [
-        package / "runs.py",
-        *sorted(package.glob("structure/*.py")),
-        *sorted(bundled("parameters").glob("*.tsv")),
-    ]
+    """A digest of all the source and the parameter tables, so that no code can drop out of a key."""
+    files = [*sorted(PACKAGE.rglob("*.py")), *sorted(bundled("parameters").rglob("*.tsv"))]
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).digest()
 
 

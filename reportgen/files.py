@@ -12,6 +12,7 @@ from pathlib import Path
 from reportgen.errors import InputError
 
 PathLike = str | os.PathLike[str]
+PACKAGE = Path(__file__).parent
 MIB = 1 << 20
 MAX_EXPANSION = 200  # real tables and structures shrink by a factor of 3 to 50 under gzip
 UNDECODABLE = "\ufffd"  # what `decode` leaves in place of a byte that is no text
@@ -85,5 +86,4 @@ def write_atomic(path: PathLike, content: bytes) -> None:
 
 def bundled(name: str, folder: str = "data") -> Path:
     """A shipped file, whose folder lies inside the installed package, or beside it in a checkout."""
-    package = Path(__file__).parent
-    return (package if (package / folder).is_dir() else package.parent) / folder / name
+    return (PACKAGE if (PACKAGE / folder).is_dir() else PACKAGE.parent) / folder / name
