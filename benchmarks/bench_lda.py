@@ -9,12 +9,12 @@ from harness import Case
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import ElasticNet
 
+from reportgen.core.files import bundled
 from reportgen.evaluation.protocols import HOLDOUTS, TEST_SHARE, holdout_curves
 from reportgen.evaluation.splits import stratified_holdout
-from reportgen.files import bundled
 from reportgen.models import FisherLDA, SparseLDA
-from reportgen.models.centroid import Classes
-from reportgen.structure.labelled import from_features
+from reportgen.models.discriminant.centroid import Classes
+from reportgen.structure.classification.labelled import from_features
 
 GAMMA, L1 = 0.05, 0.1
 PEER = "scikit-learn shrinkage LDA"

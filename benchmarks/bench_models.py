@@ -14,7 +14,8 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC, LinearSVC
 
 from reportgen.models import RVM, SVM, Scaler, decisions_over_c, fit_all
-from reportgen.network import candidates, inputs, two_phase
+from reportgen.network.io import matching
+from reportgen.network.paper import candidates, two_phase
 
 YEAST = SHARED / "data" / "yeast"
 COSTS = (0.1, 1, 10, 100)
@@ -56,7 +57,7 @@ def simulated(rows: int, columns: int, count: int) -> list[Fold]:
 
 def trimers() -> tuple[Jobs, Jobs, Fold]:
     """The folds of the paper's two phases, and one fold that trains on every example."""
-    study = inputs.load(YEAST / "wiphi.tsv.gz", YEAST / "CYC2008_complex.tab", YEAST / "pfam.tsv.gz")
+    study = matching.load(YEAST / "wiphi.tsv.gz", YEAST / "CYC2008_complex.tab", YEAST / "pfam.tsv.gz")
     positives, negatives, *_ = candidates.examples(study.network, study.complexes, 3)
     examples, everything = two_phase.describe(
         study.network, study.domains, 3, np.vstack([positives, negatives])

@@ -14,7 +14,7 @@ from harness import REPORTGEN, Case, command
 from sklearn.svm import SVC
 
 from reportgen import read_network
-from reportgen.network import candidates, two_phase
+from reportgen.network.paper import candidates, two_phase
 from reportgen.network.simulate import simulate
 
 SPEC = """title: Trimers

@@ -7,13 +7,14 @@ from pathlib import Path
 from harness import REPORTGEN, SHARED, Case, command
 
 from reportgen import read_complexes, read_network
-from reportgen.network import inputs, rank_job
-from reportgen.network.baselines import markov_clusters
+from reportgen.core.workers import Workers
+from reportgen.network.baselines.clustering import markov_clusters
 from reportgen.network.graph import Network
-from reportgen.network.rank_stored import load_model
-from reportgen.network.rank_table import ranking_table
+from reportgen.network.io import matching
+from reportgen.network.ranking import scoring
+from reportgen.network.ranking.saved import load_model
+from reportgen.network.ranking.table import ranking_table
 from reportgen.network.simulate import simulate
-from reportgen.workers import Workers
 
 YEAST = SHARED / "data" / "yeast"
 
@@ -31,8 +32,8 @@ def by_command(path: Path, *options: object) -> list[frozenset[str]]:
 
 
 def in_python(path: Path) -> list[frozenset[str]]:
-    study, model = inputs.load(path), load_model(None)
-    ranking = rank_job.apply_model(study, rank_job.find_candidates(study, 3, Workers(), model), model)
+    study, model = matching.load(path), load_model(None)
+    ranking = scoring.apply_model(study, scoring.find_candidates(study, 3, Workers(), model), model)
     return [frozenset(row.split()) for row in ranking_table(study, ranking, 2000).column("proteins")]
 
 

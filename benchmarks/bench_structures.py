@@ -17,11 +17,11 @@ import numpy as np
 from harness import REPORTGEN, SHARED, Case, command
 
 from reportgen import read_structure
-from reportgen.files import read_bytes
-from reportgen.structure import energy
+from reportgen.core.files import read_bytes
 from reportgen.structure.interface import Interface
+from reportgen.structure.io.readers import MAX_BYTES
 from reportgen.structure.parameters import AMINO_ACIDS, ATOMS
-from reportgen.structure.readers import MAX_BYTES
+from reportgen.structure.physics import energy
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from openmm_energy import evaluators  # noqa: E402

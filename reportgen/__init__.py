@@ -8,15 +8,15 @@ from importlib import import_module
 __version__ = "1.0.0"
 
 _HOMES = {
-    "InputError": "errors",
-    "build": "pipeline",
-    "render": "pipeline",
-    "verify": "verification",
-    "read_network": "network.readers",
-    "read_complexes": "network.readers",
-    "read_domains": "network.readers",
-    "read_names": "network.readers",
-    "read_structure": "structure.readers",
+    "InputError": "core.errors",
+    "build": "pipeline.building",
+    "render": "pipeline.building",
+    "verify": "pipeline.verification",
+    "read_network": "network.io.readers",
+    "read_complexes": "network.io.readers",
+    "read_domains": "network.io.readers",
+    "read_names": "network.io.readers",
+    "read_structure": "structure.io.readers",
 }
 __all__ = [*_HOMES, "models"]
 

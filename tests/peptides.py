@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from reportgen.structure.interface import Interface
-from reportgen.structure.readers import parse_structure
+from reportgen.structure.io.readers import parse_structure
 from reportgen.structure.simulate import STRAND, Atom, docked, moved, pdb_line, peptide
 
 WATER = Atom("O", "HOH", "A", 301, (30.0, 30.0, 30.0), record="HETATM")

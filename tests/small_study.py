@@ -2,7 +2,7 @@
 
 import shutil
 
-from reportgen.files import bundled
+from reportgen.core.files import bundled
 
 SPEC = """\
 title: A small study

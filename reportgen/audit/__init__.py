@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from reportgen.tables.table import plain
+from reportgen.core.tables.table import plain
 
 # Each method page, in reading order, and the module of `examples` that describes it.
 HOMES = {

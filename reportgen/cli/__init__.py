@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from reportgen import __version__
-from reportgen.errors import InputError
+from reportgen.core.errors import InputError
 
 COMMANDS = {
     "build": "run a spec and write its site; with no spec, the offline demo",

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from reportgen.cli import options
-from reportgen.progress import note
+from reportgen.core.progress import note
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from reportgen.pipeline import build
+    from reportgen.pipeline.building import build
 
     failures = build(
         args.spec, args.out, data=args.data, jobs=args.jobs, scheduler=args.scheduler, cache=not args.no_cache

@@ -4,8 +4,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from reportgen.cli import options
-from reportgen.progress import note
-from reportgen.tables.table import write_tsv
+from reportgen.core.progress import note
+from reportgen.core.tables.table import write_tsv
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from reportgen.experiments import Context
-    from reportgen.pipeline import load_spec, prepare
+    from reportgen.pipeline.building import load_spec, prepare
 
     spec = load_spec(args.spec, args.data)
     with options.workers(args) as workers:

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reportgen.cli import options, structure_options
-from reportgen.errors import InputError
-from reportgen.progress import note
+from reportgen.core.errors import InputError
+from reportgen.core.progress import note
 
 if TYPE_CHECKING:
-    from reportgen.structure.classifier import Model
+    from reportgen.structure.classification.classifier import Model
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,8 +25,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from reportgen.structure import calls, classifier
     from reportgen.structure.batch import Outcome
+    from reportgen.structure.classification import classifier
+    from reportgen.structure.screening import calls
 
     if (args.save_model or args.labelled) and not args.labels:
         raise InputError("--save-model and --labelled need a table to fit a model to", "Give --labels")
@@ -48,8 +49,8 @@ def run(args: Namespace) -> int:
 
 
 def _fit(args: Namespace) -> "Model":
-    from reportgen.structure import classifier
-    from reportgen.structure.labelled import from_structures
+    from reportgen.structure.classification import classifier
+    from reportgen.structure.classification.labelled import from_structures
 
     labels = Path(args.labels)
     with options.workers(args) as workers:

@@ -14,8 +14,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from reportgen.structure import features, measures
+    from reportgen.structure import features
     from reportgen.structure.batch import Outcome
+    from reportgen.structure.screening import measures
 
     measure = measures.feature_rows if args.features else measures.total_rows
     columns = [*measures.TOTALS, *(features.NAMES if args.features else ())]

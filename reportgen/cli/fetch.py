@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from reportgen.cli import options
-from reportgen.progress import note
+from reportgen.core.progress import note
 
 
 def _address(text: str) -> str:
@@ -33,13 +33,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from reportgen.public_data import fetch_entries, fetch_yeast
+    from reportgen.fetch.public_data import fetch_entries, fetch_yeast
 
     if args.labels is None:
         fetch_yeast(args.data, args.mirror, args.timeout)
     else:
         from reportgen.spec.values import locate
-        from reportgen.structure.labelled import pdb_ids
+        from reportgen.structure.classification.labelled import pdb_ids
 
         ids = pdb_ids(locate(args.labels, [Path()]).path)
         if missing := fetch_entries(ids, args.data, args.mirror, args.timeout):

@@ -5,9 +5,9 @@ import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from reportgen.errors import InputError
-from reportgen.files import bundled, write_atomic
-from reportgen.progress import note
+from reportgen.core.errors import InputError
+from reportgen.core.files import bundled, write_atomic
+from reportgen.core.progress import note
 
 
 def add_arguments(parser: ArgumentParser) -> None:

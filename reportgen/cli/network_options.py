@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from reportgen.network import inputs
+from reportgen.network.io import matching
 
 
 def _columns(text: str) -> list[str]:
@@ -28,8 +28,8 @@ def add(parser: ArgumentParser) -> None:
     )
 
 
-def load(args: Namespace) -> inputs.Study:
-    return inputs.load(
+def load(args: Namespace) -> matching.MatchedNetwork:
+    return matching.load(
         args.network,
         args.known,
         args.domains,

@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import TYPE_CHECKING
 
-from reportgen.workers import Workers, available_cores
+from reportgen.core.workers import Workers, available_cores
 
 if TYPE_CHECKING:
-    from reportgen.cache import Cache
+    from reportgen.core.cache import Cache
 
 
 def positive(text: str) -> int:
@@ -36,7 +36,7 @@ def add_cache(parser: ArgumentParser) -> None:
 
 
 def cache(args: Namespace) -> "Cache":
-    from reportgen.cache import Cache
+    from reportgen.core.cache import Cache
 
     return Cache() if args.no_cache else Cache.default()
 

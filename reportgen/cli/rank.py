@@ -4,8 +4,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from reportgen.cli import network_options, options
-from reportgen.errors import InputError
-from reportgen.progress import note
+from reportgen.core.errors import InputError
+from reportgen.core.progress import note
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,9 +31,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from reportgen.network import rank_job
-    from reportgen.network.rank_stored import BUNDLED_TRAINING, load_model, save_model
-    from reportgen.network.rank_table import cautions, ranking_table
+    from reportgen.network.ranking import scoring
+    from reportgen.network.ranking.saved import BUNDLED_TRAINING, load_model, save_model
+    from reportgen.network.ranking.table import cautions, ranking_table
 
     learning = args.known and not args.model
     if args.save_model and not learning:
@@ -45,9 +45,9 @@ def run(args: Namespace) -> int:
     for line in study.notes():
         note(line)
     with options.workers(args) as workers:
-        candidates = rank_job.find_candidates(study, model.size if model else args.size or 3, workers, model)
+        candidates = scoring.find_candidates(study, model.size if model else args.size or 3, workers, model)
     if model:
-        ranking = rank_job.apply_model(study, candidates, model)
+        ranking = scoring.apply_model(study, candidates, model)
         origin = "the saved model" if args.model else f"the bundled model, fitted to {BUNDLED_TRAINING}"
         note(f"Scored {len(ranking.score):,} candidates with {origin}.")
         note("Its probabilities were calibrated on the network that trained it, and may be off for this one.")
@@ -55,10 +55,10 @@ def run(args: Namespace) -> int:
         if args.domains and not model.domains:
             note("This model does not use domains; they are only listed.")
     else:
-        ranking = rank_job.cross_fit(study, candidates, args.seed)
+        ranking = scoring.cross_fit(study, candidates, args.seed)
         note(f"Scored {len(ranking.score):,} candidates, each out of fold.")
         if args.save_model:
-            save_model(rank_job.fit_model(study, candidates), args.save_model)
+            save_model(scoring.fit_model(study, candidates), args.save_model)
     table = ranking_table(study, ranking, args.top)
     for caution in cautions(study, ranking, table):
         note(caution)

@@ -8,7 +8,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from reportgen.pipeline import render
+    from reportgen.pipeline.building import render
 
     render(args.site)
     return 0

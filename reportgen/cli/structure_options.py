@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reportgen.cli import options
-from reportgen.progress import note
+from reportgen.core.progress import note
 
 if TYPE_CHECKING:
     from reportgen.structure.batch import Measure, Outcome
@@ -39,9 +39,9 @@ def write_rows(
     rows_of: Callable[[str, "Outcome"], Iterable[Iterable[Any]]],
 ) -> int:
     """Measure every file and write its rows as they come. Returns the exit status."""
+    from reportgen.core.tables.table import write_tsv
     from reportgen.structure import batch
-    from reportgen.structure.folders import structure_files
-    from reportgen.tables.table import write_tsv
+    from reportgen.structure.io.folders import structure_files
 
     if args.chains is not None:
         batch.sides_of(args.chains)

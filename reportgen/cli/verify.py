@@ -4,8 +4,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from reportgen.cli import options
-from reportgen.progress import note
-from reportgen.tables.table import write_tsv
+from reportgen.core.progress import note
+from reportgen.core.tables.table import write_tsv
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from reportgen.verification import Difference, verify
+    from reportgen.pipeline.verification import Difference, verify
 
     found = verify(args.site, data=args.data, jobs=args.jobs, scheduler=args.scheduler)
     write_tsv(sys.stdout, [Difference._fields, *found])

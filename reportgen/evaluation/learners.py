@@ -8,13 +8,13 @@ import numpy as np
 
 from reportgen.evaluation.protocols import Answer, Fold, lowest
 from reportgen.evaluation.splits import stratified_holdout
-from reportgen.models.centroid import NearestCentroid
-from reportgen.models.lda import FisherLDA
-from reportgen.models.machine import Machine, fit_all
-from reportgen.models.pca import PCA
-from reportgen.models.rvm import RVM
-from reportgen.models.sparse_lda import SparseLDA
-from reportgen.models.svm import SVM, decisions_over_c
+from reportgen.models.discriminant.centroid import NearestCentroid
+from reportgen.models.discriminant.lda import FisherLDA
+from reportgen.models.discriminant.pca import PCA
+from reportgen.models.discriminant.sparse_lda import SparseLDA
+from reportgen.models.kernel.machine import Machine, fit_all
+from reportgen.models.rvm.estimator import RVM
+from reportgen.models.svm.estimator import SVM, decisions_over_c
 
 COMPONENTS = (2, 5, 10, 20, 50)
 COSTS = (0.3, 1.0, 3.0, 10.0)

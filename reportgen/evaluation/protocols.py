@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reportgen.evaluation.splits import grouped_folds, stratified_holdout, train_test
+from reportgen.models.discriminant.sparse_lda import SparseLDA
 from reportgen.models.scaling import Scaler
-from reportgen.models.sparse_lda import SparseLDA
 
 HOLDOUTS = 5
 TEST_SHARE = 0.2

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reportgen.errors import InputError
+from reportgen.core.errors import InputError
 
 
 def stratified_folds(labels: ArrayLike, folds: int, rng: "np.random.Generator") -> np.ndarray:

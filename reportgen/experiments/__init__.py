@@ -9,9 +9,9 @@ from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
 
-from reportgen.cache import Cache
-from reportgen.results import Input, Result
-from reportgen.workers import Workers
+from reportgen.core.cache import Cache
+from reportgen.core.workers import Workers
+from reportgen.results.sentences import Input, Result
 
 KINDS = (
     "complex-classification",

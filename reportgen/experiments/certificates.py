@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from reportgen.models import qp, sparse_bayes
-from reportgen.results import Certificate
+from reportgen.models.rvm import sparse_bayes
+from reportgen.models.svm import programme
+from reportgen.results.sentences import Certificate
 
 
-def of_svms(fits: Sequence[qp.Certificate]) -> list[Certificate]:
+def of_svms(fits: Sequence[programme.Certificate]) -> list[Certificate]:
     gaps, breaches = [fit.gap / fit.objective for fit in fits], [fit.kkt_residual for fit in fits]
     return [
-        Certificate.of("svm", "duality gap, as a share of the objective", gaps, qp.TOLERANCE),
+        Certificate.of("svm", "duality gap, as a share of the objective", gaps, programme.TOLERANCE),
         Certificate.of("svm", "largest breach of the KKT conditions", breaches, None),
     ]
 

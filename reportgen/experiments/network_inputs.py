@@ -4,8 +4,8 @@ import hashlib
 import json
 from dataclasses import dataclass
 
-from reportgen.network.inputs import Study, load
-from reportgen.results import Input
+from reportgen.network.io.matching import MatchedNetwork, load
+from reportgen.results.sentences import Input
 from reportgen.spec import schema
 from reportgen.spec.schema import Source, key
 
@@ -25,7 +25,7 @@ class NetworkSettings(schema.Settings):
     domain_columns: tuple[str, ...] = key("The columns of a protein and its domain", ())
 
 
-def _checksum(study: Study, role: str) -> str:
+def _checksum(study: MatchedNetwork, role: str) -> str:
     """Of what the run uses, so that the order, format and compression of a file do not matter."""
     network = study.network
     used = {
@@ -41,7 +41,7 @@ def _checksum(study: Study, role: str) -> str:
     return digest.hexdigest()
 
 
-def read(settings: NetworkSettings) -> tuple[Study, list[Input]]:
+def read(settings: NetworkSettings) -> tuple[MatchedNetwork, list[Input]]:
     """The matched inputs, and the record of each."""
     sources = {role: getattr(settings, role) for role in ("network", "complexes", "domains", "names")}
     study = load(

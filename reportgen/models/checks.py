@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reportgen.errors import InputError
+from reportgen.core.errors import InputError
 
 # Kernels square the features and solvers square the kernels, which must stay inside floating point.
 MAX_MAGNITUDE = 1e50

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reportgen.errors import InputError, suggest
+from reportgen.core.errors import InputError, suggest
 
 Self = TypeVar("Self", bound="Classifier")
 

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from reportgen.runs import run_starts
+from reportgen.core.arrays import run_starts
 
 Indices = NDArray[np.intp]
 Floats = NDArray[np.float64]

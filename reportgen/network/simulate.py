@@ -13,9 +13,9 @@ from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
-from reportgen.files import PathLike, write_atomic
+from reportgen.core.files import PathLike, write_atomic
+from reportgen.core.tables.table import Table
 from reportgen.network.graph import Network
-from reportgen.tables.table import Table
 
 SIZES = (2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 6, 9)
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from reportgen.tables.table import Table
+from reportgen.core.tables.table import Table
 
 
 def decimals(values: Iterable[Any]) -> int | None:

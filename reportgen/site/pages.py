@@ -5,11 +5,11 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
 
-from reportgen.errors import InputError
-from reportgen.files import bundled
+from reportgen.core.errors import InputError
+from reportgen.core.files import bundled
+from reportgen.core.tables.table import Table
+from reportgen.results.storage import Stored, safe_name
 from reportgen.site import listing, mathml, numbers, plots
-from reportgen.store import Stored, safe_name
-from reportgen.tables.table import Table
 
 ASSETS = ("assets/site.css", "assets/tables.js")
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup, escape
 
+from reportgen.core.tables.table import Table
 from reportgen.site.numbers import label
-from reportgen.tables.table import Table
 
 COLOURS = 8  # --c1 to --c8 in the style sheet
 DASHES = ((), (5, 2), (1.5, 1.5), (6, 1.5, 1.5, 1.5))

@@ -6,7 +6,7 @@ from typing import Any
 import yaml
 from yaml import MappingNode, Node, ScalarNode
 
-from reportgen.errors import InputError, suggest
+from reportgen.core.errors import InputError, suggest
 
 MAX_DEPTH = 20
 MAX_VALUES = 50_000  # with every alias written out

@@ -8,8 +8,8 @@ from typing import Any, Literal, get_type_hints
 
 from yaml import Node
 
-from reportgen.errors import InputError, suggest
-from reportgen.files import MIB, UNDECODABLE, PathLike, decode, read_bytes
+from reportgen.core.errors import InputError, suggest
+from reportgen.core.files import MIB, UNDECODABLE, PathLike, decode, read_bytes
 from reportgen.spec.document import compose, dump, entries, fault, is_empty
 from reportgen.spec.schema import Experiment, Settings, Source, Spec
 from reportgen.spec.values import convert

@@ -9,8 +9,8 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 from yaml import Node, ScalarNode, SequenceNode
 
-from reportgen.errors import InputError, suggest
-from reportgen.files import bundled
+from reportgen.core.errors import InputError, suggest
+from reportgen.core.files import bundled
 from reportgen.spec.document import fault
 from reportgen.spec.schema import Source
 

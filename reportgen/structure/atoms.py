@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from reportgen.errors import InputError
-from reportgen.runs import spans
+from reportgen.core.arrays import spans
+from reportgen.core.errors import InputError
 from reportgen.structure.parameters import AMINO_ACID_OF_TYPE, ATOMS, HEAVY_SLOTS, LETTERS
 
 T = TypeVar("T")

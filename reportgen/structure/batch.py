@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reportgen.cache import Cache
-from reportgen.errors import InputError
-from reportgen.files import PathLike, read_bytes
+from reportgen.core.cache import Cache
+from reportgen.core.errors import InputError
+from reportgen.core.files import PathLike, read_bytes
+from reportgen.core.workers import Workers
 from reportgen.structure.atoms import Structure
 from reportgen.structure.interface import TOUCHING, Interface
+from reportgen.structure.io.readers import MAX_BYTES, parse_structure
 from reportgen.structure.neighbours import pairs_within
-from reportgen.structure.readers import MAX_BYTES, parse_structure
-from reportgen.workers import Workers
 
 OK, NO_INTERFACE, NO_CALL, ERROR = "ok", "no interface", "no call", "error"
 Measure = Callable[[Interface], dict[str, Any]]

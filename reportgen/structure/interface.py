@@ -4,13 +4,14 @@ from functools import cached_property
 
 import numpy as np
 
-from reportgen.errors import InputError
-from reportgen.runs import run_starts
-from reportgen.structure import energy, features, surface
+from reportgen.core.arrays import run_starts
+from reportgen.core.errors import InputError
+from reportgen.structure import features
 from reportgen.structure.atoms import Structure
 from reportgen.structure.families import words_of
-from reportgen.structure.hydrogens import Sites, build_sites
 from reportgen.structure.neighbours import Pairs, pairs_within
+from reportgen.structure.physics import energy, surface
+from reportgen.structure.physics.hydrogens import Sites, build_sites
 
 TOUCHING = 5.0  # Å between heavy atoms
 MAX_RESIDUE_PAIRS = 50_000_000  # the proteins of a human ribosome's two subunits make 35 million

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.errors import InputError
+from reportgen.core.errors import InputError
 
 STRETCH = 96  # atoms
 GROUP = 24  # stretches

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.files import bundled
+from reportgen.core.files import bundled
 
 AMINO_ACIDS = (
     *("ALA", "ARG", "ASN", "ASP", "CYS", "GLN", "GLU", "GLY", "HIS", "ILE"),

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.files import write_atomic
-from reportgen.structure.hydrogens import by_torsion
+from reportgen.core.files import write_atomic
 from reportgen.structure.neighbours import pairs_within
 from reportgen.structure.parameters import AMINO_ACIDS, LETTERS
+from reportgen.structure.physics.hydrogens import by_torsion
 
 HELIX, STRAND = (-60.0, -45.0), (-120.0, 130.0)
 CLOSEST = 3.0  # Å between the partners' atoms

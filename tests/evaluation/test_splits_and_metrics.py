@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reportgen.errors import InputError
+from reportgen.core.errors import InputError
 from reportgen.evaluation import metrics, splits
 
 seeds = st.integers(0, 10**6)

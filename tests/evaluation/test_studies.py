@@ -7,17 +7,18 @@ import pytest
 from conftest import ROOT
 
 import reportgen
-from reportgen import store
-from reportgen.cache import Cache
-from reportgen.errors import InputError
+from reportgen.core.cache import Cache
+from reportgen.core.errors import InputError
+from reportgen.core.files import bundled
+from reportgen.core.tables.table import Table
+from reportgen.core.workers import Workers
 from reportgen.evaluation import learners, metrics, protocols
-from reportgen.experiments import Context, feature_study, interface_classification, table_classification
-from reportgen.files import bundled
+from reportgen.experiments import Context, interface_classification, table_classification
+from reportgen.experiments.feature_study import validation
+from reportgen.results import storage
 from reportgen.spec.schema import Source
-from reportgen.structure import labelled
+from reportgen.structure.classification import labelled
 from reportgen.structure.simulate import peptide, pushed
-from reportgen.tables.table import Table
-from reportgen.workers import Workers
 
 HERE = Context(Workers(), Cache())
 QUICK = {"folds": 3, "inner_folds": 2, "repeats": 1, "l1": (0, 0.3)}
@@ -77,13 +78,13 @@ def test_groups_and_copies_stay_together_so_memorising_them_gains_nothing(tmp_pa
 def test_a_test_row_shapes_no_other_rows_call():
     rng = np.random.default_rng(0)
     X, y = rng.normal(size=(60, 6)), np.arange(60) % 2
-    data = feature_study.Dataset({}, [], X, ["a", "b"], y, 1, np.arange(60), y, True)
-    settings = feature_study.StudySettings(**QUICK)
-    fold = feature_study.plan(data, settings, "", "rows")[0]
+    data = validation.Dataset({}, [], X, ["a", "b"], y, 1, np.arange(60), y, True)
+    settings = validation.StudySettings(**QUICK)
+    fold = validation.plan(data, settings, "", "rows")[0]
     wild = X.copy()
     wild[fold.test[0]] = 1e4 * rng.normal(size=6)
     before, after = (
-        protocols.answer_all(feature_study.common_learners(data._replace(X=rows), settings), fold)
+        protocols.answer_all(validation.common_learners(data._replace(X=rows), settings), fold)
         for rows in (X, wild)
     )
     for method, answer in before.items():
@@ -248,6 +249,6 @@ def test_both_kinds_build_and_the_number_of_workers_changes_nothing(folder, tmp_
     )
     for jobs in (1, 2):
         reportgen.build(tmp_path / "spec.yaml", tmp_path / f"site{jobs}", jobs=jobs)
-    assert store.read(tmp_path / "site1") == store.read(tmp_path / "site2")
+    assert storage.read(tmp_path / "site1") == storage.read(tmp_path / "site2")
     assert "&lt;b&gt;" in (tmp_path / "site1/table/index.html").read_text("utf-8")
     assert "cannot be shown apart" in (tmp_path / "site1/bare/index.html").read_text("utf-8")

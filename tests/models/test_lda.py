@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reportgen.errors import InputError
+from reportgen.core.errors import InputError
 from reportgen.models import PCA, FisherLDA, NearestCentroid, SparseLDA
-from reportgen.models.gram import Gram
-from reportgen.models.lasso import lasso
+from reportgen.models.discriminant.gram import Gram
+from reportgen.models.discriminant.lasso import lasso
 
 seeds = st.integers(0, 10**6)
 shapes = st.sampled_from([(60, 8), (30, 30), (20, 70)])
@@ -182,7 +182,7 @@ def test_bad_settings_are_named(settings):
 
 
 def test_a_fit_that_is_cut_short_says_so(monkeypatch):
-    monkeypatch.setattr("reportgen.models.sparse_lda.MAX_ROUNDS", 1)
+    monkeypatch.setattr("reportgen.models.discriminant.sparse_lda.MAX_ROUNDS", 1)
     with pytest.warns(UserWarning, match="did not converge"):
         assert not SparseLDA(l1=0.2).fit(*problem(1, 60, 8, 3)).certificate_.converged
 

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 from awkward_tables import table
 
-from reportgen import stored
-from reportgen.errors import InputError
-from reportgen.models import RVM, SVM, fit_all, machine
+from reportgen.core import versioned
+from reportgen.core.errors import InputError
+from reportgen.models import RVM, SVM, fit_all
+from reportgen.models.kernel import machine
 
 pytestmark = [pytest.mark.filterwarnings("error"), pytest.mark.parametrize("Model", [SVM, RVM])]
 X, Y, COMPOSITION = table(0, 40, 3)
@@ -114,9 +115,9 @@ def test_damage_to_any_saved_field_is_refused(Model, name, tmp_path):
     damaged += [{**saved, key: saved[key][::-1]} for key in ("classes", "composition_classes")]
     damaged += [{**saved, "intercept": 10**400}, {**saved, "columns": 0}]
     for payload in damaged:
-        path.write_bytes(stored.encode("a model", payload))
+        path.write_bytes(versioned.encode("a model", payload))
         with pytest.raises(InputError, match=r"model\.json: is damaged"):
-            stored.load(path, "a model", Model.from_dict)
+            versioned.load(path, "a model", Model.from_dict)
 
 
 def test_scikit_learn_can_search_over_it(Model):

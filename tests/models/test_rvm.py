@@ -6,9 +6,10 @@ from awkward_tables import FLAWS, kernel, table, tables
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reportgen.models import RVM, fit_all, sparse_bayes
-from reportgen.models.linear_kernel import LinearFeatures
-from reportgen.models.machine import ConvergenceWarning
+from reportgen.models import RVM, fit_all
+from reportgen.models.kernel.linear import LinearFeatures
+from reportgen.models.kernel.machine import ConvergenceWarning
+from reportgen.models.rvm import sparse_bayes
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -7,11 +7,12 @@ from awkward_tables import FLAWS, kernel, table, tables
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reportgen.errors import InputError
-from reportgen.models import SVM, decisions_over_c, fit_all, qp_active_set, qp_equations, qp_interior
-from reportgen.models.machine import ConvergenceWarning
-from reportgen.models.qp import best_shift
-from reportgen.network import inputs
+from reportgen.core.errors import InputError
+from reportgen.models import SVM, decisions_over_c, fit_all
+from reportgen.models.kernel.machine import ConvergenceWarning
+from reportgen.models.svm import active_set, equations, interior_point
+from reportgen.models.svm.programme import best_shift
+from reportgen.network.io import matching
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -104,7 +105,7 @@ def test_a_matrix_that_is_no_kernel_is_refused():
 
 
 def test_reference_fold(shared):
-    study = inputs.load(
+    study = matching.load(
         *(shared / "data/yeast" / name for name in ("wiphi.tsv.gz", "CYC2008_complex.tab", "pfam.tsv.gz"))
     )
     families = {name: tuple(sorted(set(hits))) for name, hits in zip(study.ids, study.domains)}
@@ -139,7 +140,7 @@ def test_a_huge_column_converges_and_is_not_favoured(columns, size):
     )
 
 
-@pytest.mark.parametrize(("name", "solver"), [("linear", qp_interior), ("rbf", qp_active_set)])
+@pytest.mark.parametrize(("name", "solver"), [("linear", interior_point), ("rbf", active_set)])
 def test_a_fit_cut_short_says_so(name, solver, monkeypatch):
     X, y, _ = table(5, 300)
     best = SVM(name).fit(X, y).certificate_
@@ -155,7 +156,7 @@ def test_a_kernel_matrix_that_has_lost_its_digits_says_so_soon():
     X += 1e6
     with pytest.warns(ConvergenceWarning):
         model = SVM("precomputed").fit(X @ X.T, y)
-    assert model.certificate_.iterations < qp_active_set.MAX_ITERATIONS
+    assert model.certificate_.iterations < active_set.MAX_ITERATIONS
     assert np.isfinite(model.decision_function(X @ X.T)).all()
 
 
@@ -220,5 +221,5 @@ def test_the_best_shift_is_the_middle_of_the_minima(rows):
 def test_equations_are_solved_however_conditioned(ridge):
     X, y, _ = table(10, 300, 6)
     H = kernel("rbf", X, X, 0.2) + ridge * np.eye(300)
-    d, shift = qp_equations.Equations().solve(H, y * 1.0, 2.5)
+    d, shift = equations.Equations().solve(H, y * 1.0, 2.5)
     assert d.sum() == pytest.approx(2.5) and H @ d + shift == pytest.approx(y * 1.0, abs=5e-3)

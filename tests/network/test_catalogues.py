@@ -5,9 +5,9 @@ import re
 import pytest
 from study_forms import FORMS, SAVED, delimited, save, table
 
-from reportgen.errors import InputError
-from reportgen.network.inputs import load
-from reportgen.network.readers import read_complexes, read_domains, read_names
+from reportgen.core.errors import InputError
+from reportgen.network.io.matching import load
+from reportgen.network.io.readers import read_complexes, read_domains, read_names
 
 COMPLEXES = [{"YA1", "YB2", "YC3"}, {"YD4", "YE5"}, {"YA1", "YF6", "YG7", "YH8"}]
 PAIRS = [

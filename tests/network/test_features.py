@@ -8,10 +8,10 @@ import study_oracles as oracle
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reportgen.errors import InputError
-from reportgen.network import candidates, features
-from reportgen.network.domain_kernel import composition_classes, protein_classes
+from reportgen.core.errors import InputError
 from reportgen.network.graph import Network
+from reportgen.network.paper import candidates, features
+from reportgen.network.paper.domain_kernel import composition_classes, protein_classes
 
 sizes = st.sampled_from([2, 3])
 name = st.sampled_from(["7_1", "71", "071", "NA", "a", "B", "é"])

@@ -8,10 +8,10 @@ import sys
 import pytest
 from study_forms import save
 
-from reportgen.errors import InputError
-from reportgen.network import catalogues, interactions, names
-from reportgen.network.readers import read_complexes, read_domains, read_names, read_network
-from reportgen.tables import reader
+from reportgen.core.errors import InputError
+from reportgen.core.tables import reader
+from reportgen.network.io import catalogues, interactions, names
+from reportgen.network.io.readers import read_complexes, read_domains, read_names, read_network
 
 CAPPED = """
 import resource, sys

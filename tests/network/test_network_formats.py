@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from study_forms import FORMS, SAVED, delimited, save, table
 from study_oracles import named_edges
 
-from reportgen.errors import InputError
-from reportgen.network.readers import parse_network, read_complexes, read_domains, read_names, read_network
+from reportgen.core.errors import InputError
+from reportgen.network.io.readers import parse_network, read_complexes, read_domains, read_names, read_network
 
 
 def edges(folder, content, name="input.txt", **options):

@@ -3,8 +3,8 @@ import sys
 
 import study_oracles as oracle
 
-from reportgen.files import bundled
-from reportgen.network.readers import read_complexes, read_domains, read_network
+from reportgen.core.files import bundled
+from reportgen.network.io.readers import read_complexes, read_domains, read_network
 from reportgen.network.simulate import simulate
 
 

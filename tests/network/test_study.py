@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 
 import reportgen
-from reportgen.cache import Cache
-from reportgen.errors import InputError
-from reportgen.experiments import Context, complex_classification
-from reportgen.experiments import complex_classification_protocol as protocol
-from reportgen.experiments import complex_classification_text as text
-from reportgen.network import candidates
+from reportgen.core.cache import Cache
+from reportgen.core.errors import InputError
+from reportgen.core.tables.table import Table
+from reportgen.core.workers import Workers
+from reportgen.experiments import Context
+from reportgen.experiments.complex_classification import protocol, text
+from reportgen.experiments.complex_classification import run as complex_classification
+from reportgen.network.paper import candidates
 from reportgen.network.simulate import simulate
 from reportgen.spec.schema import Source
-from reportgen.tables.table import Table
-from reportgen.workers import Workers
 
 
 @pytest.fixture(scope="module")

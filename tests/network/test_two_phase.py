@@ -6,10 +6,10 @@ import study_oracles as oracle
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reportgen.core.tables.reader import read_table
 from reportgen.models import RVM, SVM
-from reportgen.network import candidates, two_phase
-from reportgen.network.inputs import load
-from reportgen.tables.reader import read_table
+from reportgen.network.io.matching import load
+from reportgen.network.paper import candidates, two_phase
 
 
 @given(oracle.networks, st.sampled_from([2, 3]), st.integers(0, 99), st.sampled_from([1, 1 << 16]))

@@ -10,13 +10,14 @@ from xml.etree import ElementTree
 import pytest
 from conftest import ROOT
 
-from reportgen import audit, pipeline
-from reportgen.cache import Cache
+from reportgen import audit
+from reportgen.core.cache import Cache
+from reportgen.core.files import bundled
+from reportgen.core.workers import Workers
 from reportgen.experiments import Context
-from reportgen.files import bundled
+from reportgen.pipeline import building
 from reportgen.site.listing import blocks, highlight
 from reportgen.site.mathml import equation
-from reportgen.workers import Workers
 
 SHOWN = {
     slug: import_module(f"reportgen.audit.examples.{home}").PAGES[slug][2]
@@ -88,7 +89,7 @@ def test_the_line_under_each_equation_really_runs():
     spec, previous = bundled("demo.yaml", "specs"), sys.gettrace()
     sys.settrace(trace)
     try:
-        site = pipeline.compute(pipeline.load_spec(spec, None), spec, Context(Workers(), Cache()))
+        site = building.compute(building.load_spec(spec, None), spec, Context(Workers(), Cache()))
     finally:
         sys.settrace(previous)
     assert list(site.methods) == list(audit.HOMES)

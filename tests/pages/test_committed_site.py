@@ -3,14 +3,16 @@
 from conftest import ROOT
 
 import reportgen
-from reportgen import audit, pipeline, store
+from reportgen import audit
+from reportgen.pipeline import building
+from reportgen.results import storage
 from reportgen.spec.loader import as_text
 
 SITE = ROOT / "site"
 
 
 def test_it_shows_the_source_as_it_is_now():
-    for method in store.read(SITE).methods.values():
+    for method in storage.read(SITE).methods.values():
         for module, lines in method["source"].items():
             assert lines == audit.source_of(module).split("\n"), f"{module} changed: rebuild site/"
 
@@ -20,8 +22,8 @@ def test_it_is_small_enough_to_publish():
 
 
 def test_it_was_built_from_the_papers_spec(shared):
-    assert store.read(SITE).about["spec"] == as_text(
-        pipeline.load_spec(ROOT / "specs/papers.yaml", shared / "data")
+    assert storage.read(SITE).about["spec"] == as_text(
+        building.load_spec(ROOT / "specs/papers.yaml", shared / "data")
     )
 
 

@@ -13,8 +13,8 @@ from urllib.parse import unquote
 import pytest
 from conftest import ROOT
 
-from reportgen import store
 from reportgen.experiments import KINDS
+from reportgen.results import storage
 
 SUB_PATH = "/project/"
 
@@ -70,13 +70,15 @@ def test_every_table_and_figure_links_to_its_method_and_its_data(pages):
 
 
 def test_every_solver_converged(site):
-    certificates = [one for result in store.read(site).experiments.values() for one in result["certificates"]]
+    certificates = [
+        one for result in storage.read(site).experiments.values() for one in result["certificates"]
+    ]
     assert {"svm", "rvm", "rslda"} <= {one["method"] for one in certificates}
     assert [one for one in certificates if one["bound"] is not None and one["worst"] > one["bound"]] == []
 
 
 def test_the_demo_has_every_kind_and_labels_what_is_simulated(demo):
-    experiments = store.read(demo).experiments
+    experiments = storage.read(demo).experiments
     assert {result["kind"] for result in experiments.values()} >= set(KINDS) - {"table-classification"}
     for name, result in experiments.items():
         assert result["simulated"] == (result["kind"] != "interface-classification")
@@ -181,7 +183,7 @@ def test_a_missing_page_two_folders_down_is_styled_and_leads_home(browser, addre
 
 
 def test_the_ranking_can_be_searched_and_sorted(browser, site):
-    name = next(name for name, r in store.read(site).experiments.items() if r["kind"] == "complex-ranking")
+    name = next(name for name, r in storage.read(site).experiments.items() if r["kind"] == "complex-ranking")
     with browser.new_page() as page:
         page.goto((site / name / "index.html").as_uri())
         figure = page.locator("figure:has(table[data-search][data-sortable])").first

@@ -9,7 +9,7 @@ import pytest
 import small_study
 from small_study import snapshot
 
-from reportgen.files import bundled
+from reportgen.core.files import bundled
 
 distributed = pytest.importorskip("distributed")
 

@@ -8,7 +8,7 @@ from conftest import ROOT
 from small_study import snapshot
 
 import reportgen
-from reportgen import store
+from reportgen.results import storage
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +91,7 @@ def test_verify_passes_on_an_honest_site(built, tmp_path, cli):
 
 
 def test_verify_names_a_changed_number(study, cli):
-    value = store.read(study / "site").experiments["trimers"]["tables"]["scores"].column("f_measure")[0]
+    value = storage.read(study / "site").experiments["trimers"]["tables"]["scores"].column("f_measure")[0]
     edit(study / "site/trimers/scores.tsv", f"\t{value}\t", f"\t{value - 1e-4}\t")
     done = cli("verify", study / "site", "--jobs", 1)
     assert done.returncode == 1 and "trimers/scores.tsv\tline 2" in done.stdout
@@ -104,7 +104,7 @@ def test_verify_names_a_changed_input(study):
 
 
 def test_verify_names_a_changed_page(study):
-    value = store.read(study / "site").experiments["trimers"]["headlines"][0]["value"]
+    value = storage.read(study / "site").experiments["trimers"]["headlines"][0]["value"]
     edit(study / "site/index.html", f">{value}<", ">0.999<")
     assert reportgen.verify(study / "site") == [("index.html", "text", "0.999", value)]
 
@@ -141,7 +141,7 @@ def test_titles_stay_text(study):
 def test_init_builds_as_it_stands_and_replaces_nothing(tmp_path, cli):
     assert cli("init", tmp_path / "new").returncode == 0
     assert cli("build", "spec.yaml", "--jobs", 1, cwd=tmp_path / "new").returncode == 0
-    assert all(result["simulated"] for result in store.read(tmp_path / "new/site").experiments.values())
+    assert all(result["simulated"] for result in storage.read(tmp_path / "new/site").experiments.values())
     (tmp_path / "new/spec.yaml").write_text("mine")
     assert cli("init", tmp_path / "new").returncode == 2
     assert (tmp_path / "new/spec.yaml").read_text() == "mine"

@@ -14,8 +14,9 @@ import pytest
 from conftest import ROOT
 
 import reportgen
-from reportgen import files, pipeline
+from reportgen.core import files
 from reportgen.experiments import KINDS, module_of
+from reportgen.pipeline import building
 from reportgen.site import pages
 from reportgen.spec.values import describe
 
@@ -79,7 +80,7 @@ def test_the_architecture_pages_new_kind_builds(tmp_path, monkeypatch):
     templates = shutil.copytree(files.bundled("", "templates"), tmp_path / "templates")
     (templates / "kinds/network-hubs.html").write_text(fenced(page, "jinja")[0])
     monkeypatch.setattr(pages, "bundled", lambda name, folder: templates / name)
-    monkeypatch.setattr(pipeline, "KINDS", ["network-hubs"])
+    monkeypatch.setattr(building, "KINDS", ["network-hubs"])
     (tmp_path / "net.tsv").write_text("A B 1\nB C 2\n")
     (tmp_path / "spec.yaml").write_text("experiments: {hubs: {kind: network-hubs, network: net.tsv}}")
     reportgen.build(tmp_path / "spec.yaml", tmp_path / "site")

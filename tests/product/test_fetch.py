@@ -7,11 +7,12 @@ import pytest
 from conftest import ROOT
 from small_study import snapshot
 
-from reportgen import download, pipeline, public_data
-from reportgen.cache import Cache
-from reportgen.errors import InputError
+from reportgen.core.cache import Cache
+from reportgen.core.errors import InputError
+from reportgen.core.workers import Workers
 from reportgen.experiments import Context
-from reportgen.workers import Workers
+from reportgen.fetch import download, public_data
+from reportgen.pipeline import building
 
 ENTRY = gzip.compress(b"data_1ABC\n")
 
@@ -86,7 +87,7 @@ def test_fetched_copies_are_the_inputs_of_the_papers_spec(server, shared, tmp_pa
     assert cli("fetch", "--data", tmp_path, "--mirror", server.url).returncode == 0
     spec, context = ROOT / "specs/papers.yaml", Context(Workers(), Cache())
     fetched, given = (
-        [job.inputs for job in pipeline.prepare(pipeline.load_spec(spec, data), spec, context)]
+        [job.inputs for job in building.prepare(building.load_spec(spec, data), spec, context)]
         for data in (tmp_path, shared / "data")
     )
     assert fetched == given

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from reportgen.files import bundled
+from reportgen.core.files import bundled
 
 NUMPY_ALONE = """
 import sys

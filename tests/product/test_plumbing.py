@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reportgen.cache import Cache
-from reportgen.results import Certificate
-from reportgen.tables.table import Table
-from reportgen.workers import Workers
+from reportgen.core.cache import Cache
+from reportgen.core.tables.table import Table
+from reportgen.core.workers import Workers
+from reportgen.results.sentences import Certificate
 
 TEXT = st.text(alphabet="=+-@' \t\r\n\"a1é", max_size=5)
 

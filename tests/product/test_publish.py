@@ -10,8 +10,8 @@ import pytest
 import small_study
 from small_study import snapshot
 
-from reportgen import publish
-from reportgen.errors import InputError
+from reportgen.core.errors import InputError
+from reportgen.pipeline import publish
 
 OLD = {"index.html": b"old", "a/gone.tsv": b"old", "b/kept.tsv": b"old"}
 NEW = {"index.html": b"new", "b/kept.tsv": b"new", "c/added.tsv": b"new"}

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reportgen.errors import InputError
+from reportgen.core.errors import InputError
 from reportgen.spec.loader import Loader, as_text
 from reportgen.spec.schema import Settings, Source, key
 

@@ -7,7 +7,7 @@ from markupsafe import escape
 from small_study import snapshot
 
 import reportgen
-from reportgen import store
+from reportgen.results import storage
 
 
 def test_a_site_of_format_1_opens_and_renders_unchanged(tmp_path):
@@ -17,7 +17,7 @@ def test_a_site_of_format_1_opens_and_renders_unchanged(tmp_path):
     reportgen.render(tmp_path / "site")
     del before["reportgen-files.json"]  # it lists the pages, which a later release may add to
     assert before.items() <= snapshot(tmp_path / "site").items()
-    experiments = store.read(tmp_path / "site").experiments
+    experiments = storage.read(tmp_path / "site").experiments
     assert len({result["kind"] for result in experiments.values()}) == 5
     for name, result in experiments.items():
         assert escape(result["finding"]) in (tmp_path / "site" / name / "index.html").read_text("utf-8")

@@ -10,12 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from ranking_inputs import dense, edges_of, network_of, small_networks, write_edges
 
-from reportgen.network import baselines, baselines_sparse
-from reportgen.network.baselines_rule import by_rule
-from reportgen.network.baselines_sparse import Rows
-from reportgen.network.rank_compare import Entry, by_density, curve_rows, score_row
+from reportgen.core.workers import Workers
+from reportgen.network.baselines import clustering, sparse
+from reportgen.network.baselines.comparing import Entry, by_density, curve_rows, score_row
+from reportgen.network.baselines.sparse import Rows
+from reportgen.network.baselines.weight_gap import by_rule
 from reportgen.network.simulate import simulate
-from reportgen.workers import Workers
 
 
 def filled(rows):
@@ -29,7 +29,7 @@ def test_sparse_algebra_equals_dense(network, cells, floor):
     right = Rows.of(network, network.weights)
     left = right.where(right.row % 3 != 1).stochastic()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(baselines_sparse, "BLOCK_CELLS", cells)
+        patch.setattr(sparse, "BLOCK_CELLS", cells)
         product = left.times(right, lambda _: floor + 1e-9)
     wanted = filled(left) @ filled(right)
     np.testing.assert_allclose(filled(product), wanted * (wanted > floor + 1e-9))
@@ -40,14 +40,14 @@ def test_sparse_algebra_equals_dense(network, cells, floor):
 def test_pushed_walks_are_just_below_the_closed_form(network):
     w = dense(network, network.weights)
     exact = 0.6 * np.linalg.inv(np.eye(len(w)) - 0.4 * w / w.sum(axis=1, keepdims=True))
-    missing = exact - filled(baselines.walk_affinities(network))
+    missing = exact - filled(clustering.walk_affinities(network))
     assert missing.min() > -1e-7 and missing.max() < 1e-3
 
 
 @pytest.mark.parametrize("weighted", [False, True])
 def test_growth_equals_a_loop_over_seeds(weighted):
     network = simulate(2, 150).network
-    affinity = baselines.walk_affinities(network)
+    affinity = clustering.walk_affinities(network)
     walks = filled(affinity)
     say = dense(network, network.weights).sum(axis=1) if weighted else np.ones(len(walks))
     scored = {}
@@ -65,7 +65,7 @@ def test_growth_equals_a_loop_over_seeds(weighted):
     for cluster in sorted(scored, key=scored.get, reverse=True):
         if all(len(set(cluster) & set(other)) <= 0.2 * min(len(cluster), len(other)) for other in kept):
             kept.append(cluster)
-    assert baselines.grown_clusters(network, affinity, weighted) == kept
+    assert clustering.grown_clusters(network, affinity, weighted) == kept
 
 
 @pytest.mark.skipif(not shutil.which("mcl"), reason="needs the mcl program")
@@ -76,7 +76,7 @@ def test_mcl_agrees_with_its_authors_program(tmp_path, inflation):
     words = ["mcl", path, "--abc", "-I", str(inflation), "-o", "-"]
     lines = subprocess.run(words, capture_output=True, text=True, check=True).stdout.splitlines()
     theirs = {tuple(sorted(network.index[name] for name in line.split())) for line in lines}
-    ours = baselines.markov_clusters(network, inflation)
+    ours = clustering.markov_clusters(network, inflation)
     assert sorted(sum(ours, ())) == list(range(len(network.proteins)))
     assert len(theirs & set(ours)) >= 0.95 * len(theirs) > 100
 

@@ -10,8 +10,8 @@ from ranking_inputs import edges_of, write_edges
 
 import reportgen
 from reportgen.cli import main
-from reportgen.errors import InputError
-from reportgen.files import bundled
+from reportgen.core.errors import InputError
+from reportgen.core.files import bundled
 
 NETWORK, KNOWN, DOMAINS = (bundled(f"simulated_{role}.tsv") for role in ("network", "complexes", "domains"))
 

@@ -10,12 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from ranking_inputs import dense, edges_of, network_of, small_networks
 
-from reportgen.network import rank_evidence, rank_features
-from reportgen.network.rank_evidence import weigh_edges
-from reportgen.network.rank_features import shortlist
-from reportgen.network.rank_table import best_rivals, strongest_outsiders
+from reportgen.core.workers import Workers
+from reportgen.network.ranking import evidence as rank_evidence
+from reportgen.network.ranking import features as rank_features
+from reportgen.network.ranking.evidence import weigh_edges
+from reportgen.network.ranking.features import shortlist
+from reportgen.network.ranking.table import best_rivals, strongest_outsiders
 from reportgen.network.simulate import simulate
-from reportgen.workers import Workers
 
 
 def place(value, values):

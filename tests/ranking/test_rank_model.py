@@ -6,19 +6,20 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from reportgen.errors import InputError
-from reportgen.files import bundled
-from reportgen.network import inputs, rank_compare
-from reportgen.network.rank_job import among, cross_fit, find_candidates, fit_model, plan_folds
-from reportgen.network.rank_stored import load_model, save_model
-from reportgen.workers import Workers
+from reportgen.core.errors import InputError
+from reportgen.core.files import bundled
+from reportgen.core.workers import Workers
+from reportgen.network.baselines import comparing
+from reportgen.network.io import matching
+from reportgen.network.ranking.saved import load_model, save_model
+from reportgen.network.ranking.scoring import among, cross_fit, find_candidates, fit_model, plan_folds
 
 STORED = Path(__file__).parents[1] / "stored" / "ranking_model_1.json"
 
 
 @pytest.fixture(scope="module")
 def study():
-    return inputs.load(*(bundled(f"simulated_{role}.tsv") for role in ("network", "complexes", "domains")))
+    return matching.load(*(bundled(f"simulated_{role}.tsv") for role in ("network", "complexes", "domains")))
 
 
 @pytest.fixture(scope="module")
@@ -97,7 +98,7 @@ def test_a_wrong_model_is_refused(tmp_path, change, message):
 
 
 def yeast(shared, network):
-    return inputs.load(shared / "data/yeast" / network, shared / "data/yeast/CYC2008_complex.tab")
+    return matching.load(shared / "data/yeast" / network, shared / "data/yeast/CYC2008_complex.tab")
 
 
 def mean_right(study, candidates, top, seeds):
@@ -121,6 +122,6 @@ def test_wiphi_floors_and_the_bundled_models(shared, size, top, floor):
 def test_the_same_defaults_beat_clustering(shared, network, size, top):
     study = yeast(shared, network)
     known = study.known(size)
-    others = rank_compare.clustering_entries(study.network, known, top, Workers())
+    others = comparing.clustering_entries(study.network, known, top, Workers())
     best = max(among(entry.runs[0][:top], known).sum() for entry in others)
     assert mean_right(study, find_candidates(study, size, Workers()), top, seeds=2) > best > 5

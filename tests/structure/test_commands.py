@@ -12,11 +12,12 @@ from pathlib import Path
 import pytest
 from peptides import WATER, biomt, chain, changed, cif, dimer, interface, pdb, rotation, shifted
 
-from reportgen.cache import Cache
 from reportgen.cli import main
-from reportgen.structure import batch, calls, features, measures, quality
+from reportgen.core.cache import Cache
+from reportgen.core.workers import Workers
+from reportgen.structure import batch, features
+from reportgen.structure.screening import calls, measures, quality
 from reportgen.structure.simulate import Atom, docked, moved, peptide, positions, pushed, turn
-from reportgen.workers import Workers
 
 DIMER = dimer()
 A, B = chain(DIMER, "A"), chain(DIMER, "B")

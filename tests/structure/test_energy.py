@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 from peptides import chain, changed, cif, dimer, interface, pdb, read, rotation, shifted
 
 from reportgen import read_structure
-from reportgen.structure import energy, features
-from reportgen.structure.hydrogens import build_sites
+from reportgen.structure import features
 from reportgen.structure.interface import Interface, same_protein
 from reportgen.structure.neighbours import pairs_within
 from reportgen.structure.parameters import CONTACT_ENERGY, HEAVY_SLOTS, OXT, SLOT_OF, C
+from reportgen.structure.physics import energy
+from reportgen.structure.physics.hydrogens import build_sites
 from reportgen.structure.simulate import Atom, docked, moved, peptide
 
 seeds = st.integers(0, 2**32 - 1)

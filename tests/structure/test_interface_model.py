@@ -8,19 +8,19 @@ from conftest import ROOT
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reportgen.cache import Cache
-from reportgen.errors import InputError
+from reportgen.core.cache import Cache
+from reportgen.core.errors import InputError
+from reportgen.core.files import bundled, read_bytes
+from reportgen.core.workers import Workers
 from reportgen.evaluation.metrics import reliability, scores
 from reportgen.evaluation.splits import grouped_folds, train_test
-from reportgen.files import bundled, read_bytes
 from reportgen.models.logistic import logistic
-from reportgen.structure import classifier, labelled
-from reportgen.structure.descriptors import CONTACT, LABELS, NAMES, SIDE, describe
+from reportgen.structure.classification import classifier, labelled
+from reportgen.structure.classification.descriptors import CONTACT, LABELS, NAMES, SIDE, describe
 from reportgen.structure.families import families
 from reportgen.structure.interface import Interface
-from reportgen.structure.readers import read_structure
+from reportgen.structure.io.readers import read_structure
 from reportgen.structure.simulate import HELIX, STRAND, docked, moved, peptide
-from reportgen.workers import Workers
 
 CHUNKS = 8
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from peptides import biomt, chain, changed, cif, cif_assembly, dimer, lines, pdb
 
-from reportgen.structure.readers import MAX_BYTES
-from reportgen.structure.records import MAX_ATOMS
+from reportgen.structure.io.readers import MAX_BYTES
+from reportgen.structure.io.records import MAX_ATOMS
 from reportgen.structure.simulate import peptide
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limit on address space")

@@ -24,12 +24,13 @@ from peptides import (
 )
 
 from reportgen import InputError, read_structure
-from reportgen.files import bundled
-from reportgen.structure import names, simulate
-from reportgen.structure.cif import MAX_WIDTH, Category
-from reportgen.structure.decimals import numbers
-from reportgen.structure.hydrogens import build_sites
-from reportgen.structure.readers import parse_structure
+from reportgen.core.files import bundled
+from reportgen.structure import simulate
+from reportgen.structure.io import names
+from reportgen.structure.io.cif import MAX_WIDTH, Category
+from reportgen.structure.io.decimals import numbers
+from reportgen.structure.io.readers import parse_structure
+from reportgen.structure.physics.hydrogens import build_sites
 from reportgen.structure.simulate import Atom, moved, peptide, positions, pushed, turn
 
 DIMER = dimer()

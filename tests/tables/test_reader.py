@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from study_forms import FORMS, delimited, save, table
 
-from reportgen.errors import InputError
-from reportgen.files import decode
-from reportgen.tables import reader
-from reportgen.tables.reader import read_table
-from reportgen.tables.reader_grid import Grid
+from reportgen.core.errors import InputError
+from reportgen.core.files import decode
+from reportgen.core.tables import reader
+from reportgen.core.tables.grid import Grid
+from reportgen.core.tables.reader import read_table
 
 ROWS = table("""
 file | Chain IDs | area

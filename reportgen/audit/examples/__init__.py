@@ -5,7 +5,7 @@ Each calls the code that the page shows and returns its steps. No result is type
 
 from typing import NamedTuple
 
-from reportgen.tables.table import Table
+from reportgen.core.tables.table import Table
 
 
 class Step(NamedTuple):

@@ -3,26 +3,27 @@
 import numpy as np
 
 from reportgen.audit.examples import Step
+from reportgen.core.files import bundled
+from reportgen.core.tables.table import Table
 from reportgen.evaluation import metrics, splits
-from reportgen.files import bundled
 from reportgen.models import PCA, FisherLDA, SparseLDA
-from reportgen.models.centroid import Classes
-from reportgen.models.lda import Scatter
-from reportgen.structure import classifier, descriptors, families
+from reportgen.models.discriminant.centroid import Classes
+from reportgen.models.discriminant.lda import Scatter
+from reportgen.structure import families
+from reportgen.structure.classification import classifier, descriptors
 from reportgen.structure.interface import Interface
-from reportgen.structure.readers import read_structure
-from reportgen.tables.table import Table
+from reportgen.structure.io.readers import read_structure
 
 PAGES = {
     "lda": (
         "Fisher LDA",
         "The directions that part the classes best, nearest centroid along them, and principal components.",
-        ["models.lda", "models.centroid", "models.pca"],
+        ["models.discriminant.lda", "models.discriminant.centroid", "models.discriminant.pca"],
     ),
     "rslda": (
         "The lasso and rSLDA",
         "Discriminant directions with a ridge and a lasso penalty, cut down to their largest weights.",
-        ["models.sparse_lda", "models.lasso", "models.gram"],
+        ["models.discriminant.sparse_lda", "models.discriminant.lasso", "models.discriminant.gram"],
     ),
     "validation": (
         "Validation",
@@ -32,7 +33,7 @@ PAGES = {
             "evaluation.splits",
             "evaluation.learners",
             "evaluation.metrics",
-            "experiments.feature_study",
+            "experiments.feature_study.validation",
             "structure.families",
         ],
     ),
@@ -40,7 +41,7 @@ PAGES = {
         "The interface model",
         "A calibrated probability of obligate, from the size, chemistry and shape of each side of an "
         "interface.",
-        ["structure.descriptors", "structure.classifier", "models.logistic"],
+        ["structure.classification.descriptors", "structure.classification.classifier", "models.logistic"],
     ),
 }
 

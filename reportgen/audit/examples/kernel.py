@@ -3,25 +3,25 @@
 import numpy as np
 
 from reportgen.audit.examples import Step
+from reportgen.core.tables.table import Table
 from reportgen.models.calibration import Platt
-from reportgen.models.rvm import RVM
+from reportgen.models.rvm.estimator import RVM
 from reportgen.models.scaling import Scaler
-from reportgen.models.svm import SVM
-from reportgen.tables.table import Table
+from reportgen.models.svm.estimator import SVM
 
 PAGES = {
     "svm": (
         "Support vector machine",
         "The widest margin between two classes, solved until a duality gap proves it optimal.",
         [
-            "models.svm",
-            "models.qp",
-            "models.kernels",
-            "models.linear_kernel",
-            "models.qp_interior",
-            "models.qp_active_set",
-            "models.qp_equations",
-            "models.machine",
+            "models.svm.estimator",
+            "models.svm.programme",
+            "models.kernel.kernels",
+            "models.kernel.linear",
+            "models.svm.interior_point",
+            "models.svm.active_set",
+            "models.svm.equations",
+            "models.kernel.machine",
             "models.scaling",
             "models.calibration",
         ],
@@ -29,7 +29,7 @@ PAGES = {
     "rvm": (
         "Relevance vector machine",
         "A Bayesian kernel classifier that keeps only the training examples that the evidence supports.",
-        ["models.rvm", "models.sparse_bayes"],
+        ["models.rvm.estimator", "models.rvm.sparse_bayes"],
     ),
 }
 

@@ -5,15 +5,15 @@ from collections.abc import Iterable
 import numpy as np
 
 from reportgen.audit.examples import Step
-from reportgen.network.baselines import grown_clusters, markov_clusters, walk_affinities
-from reportgen.network.baselines_rule import by_rule
+from reportgen.core.tables.table import Table
+from reportgen.core.workers import Workers
+from reportgen.network.baselines.clustering import grown_clusters, markov_clusters, walk_affinities
+from reportgen.network.baselines.weight_gap import by_rule
 from reportgen.network.graph import Network
-from reportgen.network.rank_evidence import weigh_edges
-from reportgen.network.rank_features import NETWORK_FEATURES, shortlist
-from reportgen.network.rank_model import apart_from
-from reportgen.network.rank_stored import load_model
-from reportgen.tables.table import Table
-from reportgen.workers import Workers
+from reportgen.network.ranking.evidence import weigh_edges
+from reportgen.network.ranking.features import NETWORK_FEATURES, shortlist
+from reportgen.network.ranking.model import apart_from
+from reportgen.network.ranking.saved import load_model
 
 PAGES = {
     "ranking": (
@@ -21,17 +21,22 @@ PAGES = {
         "Unit-free evidence for each edge, a shortlist made without labels, and a model that never trains on "
         "what it scores.",
         [
-            "network.rank_evidence",
-            "network.rank_features",
-            "network.rank_model",
-            "network.rank_job",
-            "network.rank_compare",
+            "network.ranking.evidence",
+            "network.ranking.features",
+            "network.ranking.model",
+            "network.ranking.scoring",
+            "network.baselines.comparing",
         ],
     ),
     "baselines": (
         "Ranking baselines",
         "What the ranking is compared with: MCL, RRW and NWE on sparse matrices, and a rule of thumb.",
-        ["network.baselines", "network.baselines_sparse", "network.baselines_rule", "network.rank_paper"],
+        [
+            "network.baselines.clustering",
+            "network.baselines.sparse",
+            "network.baselines.weight_gap",
+            "network.baselines.paper_models",
+        ],
     ),
 }
 INTRODUCTION = "Two triangles, A B C and D E F, are joined by the light edge C–D, and G hangs from F."

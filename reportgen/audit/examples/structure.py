@@ -3,24 +3,29 @@
 import numpy as np
 
 from reportgen.audit.examples import Step
-from reportgen.structure import energy as energies
+from reportgen.core.tables.table import Table
 from reportgen.structure import features, simulate
-from reportgen.structure import surface as surfaces
 from reportgen.structure.interface import Interface
+from reportgen.structure.io.readers import parse_structure
 from reportgen.structure.parameters import CONTACT_ENERGY, CONTACT_TYPES, HEAVY_SLOTS, SLOT_OF
-from reportgen.structure.readers import parse_structure
-from reportgen.tables.table import Table
+from reportgen.structure.physics import energy as energies
+from reportgen.structure.physics import surface as surfaces
 
 PAGES = {
     "energy": (
         "Binding energy",
         "Electrostatic and desolvation energies of every pair of residues across an interface.",
-        ["structure.energy", "structure.hydrogens", "structure.neighbours", "structure.interface"],
+        [
+            "structure.physics.energy",
+            "structure.physics.hydrogens",
+            "structure.neighbours",
+            "structure.interface",
+        ],
     ),
     "surface": (
         "Buried surface",
         "The area of each atom that water can reach, and how much of it binding takes away.",
-        ["structure.surface"],
+        ["structure.physics.surface"],
     ),
     "interface-features": (
         "The 282 energy features",

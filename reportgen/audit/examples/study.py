@@ -3,32 +3,32 @@
 import numpy as np
 
 from reportgen.audit.examples import Step
-from reportgen.network import candidates, two_phase
-from reportgen.network.domain_kernel import composition_classes, protein_classes
-from reportgen.network.features import NAMES, Features
+from reportgen.core.tables.table import Table
 from reportgen.network.graph import Indices, Network
-from reportgen.tables.table import Table
+from reportgen.network.paper import candidates, two_phase
+from reportgen.network.paper.domain_kernel import composition_classes, protein_classes
+from reportgen.network.paper.features import NAMES, Features
 
 PAGES = {
     "graph": (
         "The network and its candidates",
         "Every connected set of two or three proteins, and which of them serve as examples.",
-        ["network.graph", "network.candidates"],
+        ["network.graph", "network.paper.candidates"],
     ),
     "features": (
         "Features F1–F7",
         "Seven numbers that set a candidate's inner edges against its outer ones.",
-        ["network.features"],
+        ["network.paper.features"],
     ),
     "domain-kernel": (
         "Domain composition kernel",
         "Two candidates are alike if their proteins have the same domain families.",
-        ["network.domain_kernel"],
+        ["network.paper.domain_kernel"],
     ),
     "phase-two": (
         "Two-phase learning",
         "A second classifier also sees the scores of every candidate that overlaps the example.",
-        ["network.two_phase", "experiments.complex_classification_protocol"],
+        ["network.paper.two_phase", "experiments.complex_classification.protocol"],
     ),
 }
 

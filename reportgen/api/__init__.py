@@ -1,0 +1,1 @@
+"""The jobs that users call. The commands and the experiment kinds call these too."""

@@ -1,0 +1,1 @@
+"""What every part needs: errors, files, tables, workers, the cache and array helpers."""

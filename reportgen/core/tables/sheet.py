@@ -1,0 +1,170 @@
+"""Rows of cells, and their columns as checked text or numbers."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reportgen.core.errors import InputError, suggest
+from reportgen.core.files import UNDECODABLE, PathLike
+
+SPREADSHEET_ERRORS = ("#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!")
+NO_NUMBER = {"", "-", "?", ".", "na", "n/a", "nan", "none", "null", "inf", "-inf", "infinity"}
+PADDING = " \t\n\0\xa0\u2007\u202f\u3000\u200b\ufeff"
+THOUSANDS = str.maketrans("'’−", "  -")
+DECIMAL_MARKS = {".": ",", ",": "."}  # each with the mark that then groups thousands
+
+
+def simple(name: str) -> str:
+    """A column's name without case, spaces or punctuation."""
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
+def shown(cell: str) -> str:
+    """A cell as quoted in a message."""
+    return repr(cell if len(cell) <= 40 else f"{cell[:40]}…")
+
+
+def number(cell: str, mark: str) -> float | None:
+    """The cell's value with this decimal mark, if it has one. Thousands may be grouped."""
+    text = unicodedata.normalize("NFKC", cell).strip(PADDING).translate(THOUSANDS)
+    if DECIMAL_MARKS[mark] in text or " " in text:
+        grouped = re.fullmatch(
+            rf"([-+]?[1-9]\d{{0,2}}(?:[ {DECIMAL_MARKS[mark]}]\d{{3}})+)([{mark}]\d*)?", text
+        )
+        if not grouped:
+            return None
+        text = re.sub("[ .,]", "", grouped[1]) + (grouped[2] or "")
+    with suppress(ValueError):
+        value = float(text.replace(",", "."))
+        return value if value - value == 0 and "_" not in text else None
+    return None
+
+
+def is_number(cell: str) -> bool:
+    return not cell[:1].isalpha() and any(number(cell, mark) is not None for mark in DECIMAL_MARKS)
+
+
+class Sheet:
+    """Consecutive rows of one file. Row r is the `widths[r]` cells from `starts[r]`, on line `lines[r]`."""
+
+    def __init__(
+        self,
+        path: PathLike,
+        header: list[str],
+        marks: list[str],
+        cells: list[str],
+        starts: Sequence[int],
+        widths: Sequence[int],
+        lines: Sequence[int],
+    ) -> None:
+        self.path, self.header, self.cells = path, header, cells
+        self.starts, self.widths, self.lines = starts, widths, lines
+        self.marks = marks  # the file's decimal mark, once known; shared by all its sheets
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def error(self, row: int, cause: str, remedy: str = "") -> InputError:
+        return InputError(cause, remedy, self.path, self.lines[row])
+
+    def title(self, column: int) -> str:
+        """The column as named in a message."""
+        named = column < len(self.header) and self.header[column]
+        return f"column {shown(self.header[column]) if named else column + 1}"
+
+    def find(self, *names: str) -> int | None:
+        """The column with the first of these names that the header has."""
+        known = list(map(simple, self.header))
+        for name in names:
+            if name in self.header or (simple(name) and simple(name) in known):
+                return self.header.index(name) if name in self.header else known.index(simple(name))
+        return None
+
+    def need(self, *names: str) -> int:
+        column = self.find(*names)
+        if column is None:
+            remedy = suggest(names[0], self.header[:50]) if self.header else "It has no header: give a number"
+            raise InputError(f"has no column {shown(names[0])}", remedy, self.path)
+        return column
+
+    def raw(self, column: int) -> list[str]:
+        """The cells as written; empty where a row is too short."""
+        return [self.cells[s + column] if column < w else "" for s, w in zip(self.starts, self.widths)]
+
+    def distinct(self, column: int) -> tuple[list[str], NDArray[np.intp]]:
+        """The column's `text` as a list with few or no repeats, and each row's place in it."""
+        places: dict[str, int] = {}
+        rows = [places.setdefault(cell, len(places)) for cell in self.text(column, required=False)]
+        return list(places), np.array(rows, dtype=np.intp)
+
+    def rows(self, first: int = 0) -> Iterator[list[str]]:
+        """Each row as text, from column `first` on."""
+        for row, (start, width) in enumerate(zip(self.starts, self.widths)):
+            while width and not self.cells[start + width - 1]:
+                width -= 1
+            yield [self._clean(self.cells[start + c], row, c) for c in range(first, width)]
+
+    def text(self, column: int, required: bool = True) -> list[str]:
+        """The cells without padding. A damaged one is refused, and so is an empty one if `required`."""
+        cells = self.raw(column)
+        if re.search(r'[^!"$-~]', "".join(cells)):
+            cells = [self._clean(cell, row, column) for row, cell in enumerate(cells)]
+        if required and "" in cells:
+            raise self.error(
+                cells.index(""), f"{self.title(column)} is empty", "Fill it in, or remove the row"
+            )
+        return cells
+
+    def _clean(self, cell: str, row: int, column: int) -> str:
+        cell = unicodedata.normalize("NFC", cell.strip(PADDING)).replace("\xa0", " ")
+        if UNDECODABLE in cell:
+            cause, remedy = "is not UTF-8 text", "Save the file as UTF-8"
+        elif cell in SPREADSHEET_ERRORS:
+            cause, remedy = "is a spreadsheet's error", "Mend or remove the row"
+        elif cell and min(cell) < " ":
+            cause, remedy = "holds a tab, line break or control character", "Remove it, or close the quotes"
+        else:
+            return cell
+        raise self.error(row, f"{shown(cell)} in {self.title(column)} {cause}", remedy)
+
+    def is_numeric(self, column: int) -> bool:
+        """Whether most of the values are numbers; `numbers` then names any that is not."""
+        cells = [cell for cell in self.raw(column)[:200] if cell.strip().casefold() not in NO_NUMBER]
+        return 2 * sum(map(is_number, cells)) > len(cells)
+
+    def numbers(self, column: int, needed: NDArray[np.bool_] | None = None) -> NDArray[np.float64]:
+        """Finite numbers, written with decimal points or commas. Rows that are not `needed` read as 0."""
+        with suppress(ValueError):
+            cells, places = self.distinct(column)
+            values = np.fromiter(map(float, cells), float, len(cells))
+            if np.isfinite(values).all() and "_" not in "".join(cells) and self.marks != [","]:
+                return values[places] if needed is None else np.where(needed, values[places], 0)
+        cells = self.raw(column)
+        if needed is not None:
+            cells = [cell if keep else "0" for cell, keep in zip(cells, needed.tolist())]
+        meanings = {mark: {cell: number(cell, mark) for cell in set(cells)} for mark in DECIMAL_MARKS}
+        readings = {mark: [meaning[cell] for cell in cells] for mark, meaning in meanings.items()}
+        fitting = [mark for mark, read in readings.items() if None not in read]
+        if not fitting:
+            row = max(read.index(None) for read in readings.values())
+            if is_number(cells[row]):
+                raise self.error(
+                    row, f"{self.title(column)} mixes decimal points and commas", "Use one of them"
+                )
+            cause = f"{shown(cells[row])} in {self.title(column)} is not a finite number"
+            raise self.error(row, cause, "Correct it, or remove the row")
+        if len(fitting) == 1:
+            self.marks[:] = fitting
+        elif readings["."] != readings[","]:
+            row = next(r for r, (x, y) in enumerate(zip(*readings.values())) if x != y)
+            if not self.marks and "," in cells[row]:
+                cause = (
+                    f"the comma of {shown(cells[row])} in {self.title(column)} may mark decimals or thousands"
+                )
+                raise self.error(row, cause, "Save the numbers with decimal points and no grouping")
+            fitting = self.marks or ["."]
+        return np.array(readings[fitting[0]], dtype=float)

@@ -1,0 +1,5 @@
+"""`kind: complex-classification`."""
+
+from reportgen.experiments.complex_classification.run import Settings, prepare
+
+__all__ = ["Settings", "prepare"]

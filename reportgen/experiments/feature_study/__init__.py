@@ -1,0 +1,1 @@
+"""The validated study of a feature table, which two kinds share."""

@@ -1,0 +1,5 @@
+"""`kind: interface-classification`."""
+
+from reportgen.experiments.interface_classification.run import Settings, prepare
+
+__all__ = ["Settings", "prepare"]

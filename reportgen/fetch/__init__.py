@@ -1,0 +1,1 @@
+"""`reportgen fetch`: the only code that uses the network."""

@@ -1,0 +1,1 @@
+"""Discriminant analysis: Fisher's, and its regularised sparse form."""

@@ -1,0 +1,146 @@
+"""Regularised sparse LDA (rSLDA), after Qiao, Zhou and Huang (2009).
+
+Write H for the between-class factor of Fisher LDA, and S = RᵀR for the ridged scatter within classes. It
+minimises ‖HR⁻¹ − HB Aᵀ‖² + λ ∑ βᵀSβ + ∑ λ₁‖β‖₁ over the p × q directions B and a p × q matrix A with AᵀA = I.
+It alternates between a lasso for each column β of B and an SVD for A.
+
+The published steps need R, which is p × p. But the lasso sees A only through the k × q targets Y = HR⁻¹A.
+Let F = HV be the class means along Fisher's directions V. Then R⁻ᵀHᵀ = QFᵀ, where Q = RV has orthonormal
+columns. So the SVD of R⁻ᵀHᵀHB is Q times that of the small matrix FᵀHB, and neither R nor A is ever
+needed.
+
+The search starts from Fisher's directions. Without a lasso penalty they are the solution, and no step is
+taken.
+"""
+
+from numbers import Integral
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from reportgen.core.errors import InputError
+from reportgen.models.checks import as_number
+from reportgen.models.discriminant.centroid import Classes, closeness
+from reportgen.models.discriminant.lasso import TOLERANCE as LASSO_TOLERANCE
+from reportgen.models.discriminant.lasso import lasso
+from reportgen.models.discriminant.lda import Discriminant, Scatter
+from reportgen.models.kernel.machine import warn_unless_converged
+
+MAX_ROUNDS = 2000
+TOLERANCE = 1e-7  # of the objective's fall in one round, as a share of the objective
+BLOCK_VALUES = 1 << 21
+
+
+class Alternation(NamedTuple):
+    iterations: int
+    residual: float  # the worst of the last round's lassos
+    converged: bool
+    objective: tuple[float, ...]  # after each round that lowered it, less its constant term
+
+
+def alternate(
+    scatter: Scatter, values: np.ndarray, V: np.ndarray, lam: float, l1: float
+) -> tuple[np.ndarray, np.ndarray, Alternation]:
+    """From Fisher's eigenvalues and directions to the sparse directions B, their penalties and evidence."""
+    H = scatter.between
+    Y = F = H @ V
+    # eq: β_j = frac{Λ_j}{Λ_j + λ} v_j "when" λ_1 = 0
+    B = V * values / (values + lam)
+    # The penalty is given as a share of the least one that makes the direction zero, so it has no units.
+    # eq: λ_{1, j} = 2 l_1 ‖H_b^T y_j‖_∞
+    penalties = 2 * l1 * np.abs(H.T @ Y).max(axis=0)
+    if not penalties.any():
+        return B, penalties, Alternation(0, 0.0, True, ())
+    # The lasso is solved divided by λ, so that S can be used as it stands.
+    # eq: frac{W̃^T W̃}{λ} = S + frac{H_b^T H_b}{λ}
+    gram = scatter.gram.with_rows(H / np.sqrt(lam))
+    B, objective, residual = np.zeros_like(B), [0.0], 0.0
+    turn, streak, settled = np.eye(len(values)), 0, False
+    for rounds in range(1, MAX_ROUNDS + 1):  # noqa: B007
+        C = H.T @ Y
+        # eq: β_j = argmin_β β^T W̃^T W̃ β − 2 y_j^T H_b β + λ_{1, j} ‖β‖_1
+        fits = [lasso(gram, c / lam, mu / (2 * lam), start) for c, mu, start in zip(C.T, penalties, B.T)]
+        trial = np.column_stack([fit.beta for fit in fits])
+        # At a lasso's optimum its quadratic term equals cᵀβ − ½λ₁‖β‖₁, which leaves this of the objective.
+        value = float(penalties @ np.abs(trial).sum(axis=0) / 2 - np.vdot(C, trial))
+        gained = objective[-1] - value > TOLERANCE * abs(value)
+        if value < objective[-1]:
+            B, residual = trial, max(fit.residual for fit in fits)
+            objective.append(value)
+        # One direction has nothing to turn. Otherwise the search ends when a plain round gains nothing.
+        if settled := len(values) == 1 or not (gained or streak):
+            break
+        # eq: F^T H_b B = U D P^T,  T = U P^T
+        turn, last = _nearest_rotation(F.T @ (H @ B)), turn
+        # The published round takes Y = F T, and creeps. While rounds keep gaining, T is carried on past
+        # itself, which leaves the fixed points as they are.
+        streak = streak + 1 if gained else 0
+        # eq: Y = F rotation(T + frac{s}{s + 2} (T − T_{"last"}))
+        Y = F @ _nearest_rotation(turn + streak / (streak + 2) * (turn - last))
+    converged = settled and residual <= LASSO_TOLERANCE
+    return B, penalties, Alternation(rounds, residual, converged, tuple(objective[1:]))
+
+
+def _nearest_rotation(matrix: np.ndarray) -> np.ndarray:
+    U, _, Pt = np.linalg.svd(matrix)
+    return U @ Pt
+
+
+class SparseLDA(Discriminant):
+    """`gamma` is the ridge γ, `lam` is λ, `l1` sets the lasso penalty from 0 to below 1, and `m` keeps only
+    the m features of largest weight.
+
+    Learned: `beta_` is B and `lambda1_` its penalties. `weights_` is each feature's size in the whitened
+    directions (for two classes, |β| up to a factor), and `ranking_` lists the features from the largest
+    weight down.
+    """
+
+    def __init__(self, gamma: float = 0.05, l1: float = 0.0, m: int | None = None, lam: float = 1.0) -> None:
+        self.gamma, self.l1, self.m, self.lam = gamma, l1, m, lam
+
+    def _learn(self, parts: Classes) -> None:
+        gamma, l1 = as_number("gamma", self.gamma, zero=True), as_number("l1", self.l1, zero=True)
+        if l1 >= 1:
+            raise InputError(f"l1 is {l1}, which leaves no feature", "Give a share of at least 0 and below 1")
+        if self.m is not None and not (isinstance(self.m, Integral) and self.m >= 1):
+            raise InputError(f"m is {self.m!r}", "Give a whole number of at least 1, or None to keep all")
+        scatter = Scatter.of(parts, gamma)
+        self.beta_, self.lambda1_, self.certificate_ = alternate(
+            scatter, *scatter.discriminants(), as_number("lam", self.lam), l1
+        )
+        warn_unless_converged([self.certificate_._replace(objective=())])
+        self.directions_ = scatter.whiten(self.beta_)
+        self.weights_ = np.linalg.norm(self.directions_, axis=1)
+        self.ranking_ = np.argsort(-(self.weights_ / (self.weights_.max() or 1)).round(9), kind="stable")
+        if self.m is not None:
+            # eq: β_j = 0 "unless" |β_j| "is among the" m "largest"
+            self.directions_[self.ranking_[self.m :]] = 0
+
+    def error_curve(self, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> np.ndarray:
+        """The error on these rows for every m from 1 to p, or the total of the misclassified rows' `weights`.
+
+        Keeping one more feature adds one term to each projection, so running sums give the whole curve at
+        once.
+        """
+        rows, labels = self._centred(X), np.ravel(y)
+        if len(labels) != len(rows):
+            raise InputError(
+                f"y has {len(labels)} labels, and X has {len(rows)} rows", "Give one label per row"
+            )
+        share = np.full(len(rows), 1 / len(rows)) if weights is None else np.asarray(weights, dtype=float)
+        ranked = self.directions_[self.ranking_]
+
+        def running(block: np.ndarray) -> np.ndarray:
+            # eq: z(m) = z(m − 1) + x_{j(m)} β_{j(m)}
+            return np.cumsum(block[:, self.ranking_, None] * ranked, axis=1)
+
+        centroids = running(self.offsets_).swapaxes(0, 1)
+        errors, step = np.zeros(len(ranked)), max(1, BLOCK_VALUES // (len(ranked) * len(self.classes_)))
+        for start in range(0, len(rows), step):
+            part = slice(start, start + step)
+            calls = closeness(running(rows[part]), centroids).argmax(axis=-1)
+            errors += (
+                share[part] @ (self.classes_ != labels[part, None])[np.arange(len(calls))[:, None], calls]
+            )
+        return errors

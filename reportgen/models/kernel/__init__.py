@@ -1,0 +1,1 @@
+"""What the SVM and the RVM share: kernels, and the form of a kernel machine."""

@@ -1,0 +1,1 @@
+"""The methods that a ranking is compared with."""

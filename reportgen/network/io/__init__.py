@@ -1,0 +1,1 @@
+"""Networks, catalogues, domains and names from files."""

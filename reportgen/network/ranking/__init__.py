@@ -1,0 +1,1 @@
+"""Which sets of proteins are most likely to be complexes."""

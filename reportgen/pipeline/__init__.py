@@ -1,0 +1,1 @@
+"""From a spec to a published site, and back: `build`, `render` and `verify`."""

@@ -1,0 +1,1 @@
+"""What an experiment returns, how it is stored, and how two runs are compared."""

@@ -1,0 +1,1 @@
+"""The interface model: its descriptors, its fit and its training data."""

@@ -1,0 +1,1 @@
+"""Structures from PDB and mmCIF files."""

@@ -1,0 +1,1 @@
+"""From a measured interface to the rows that users read."""
