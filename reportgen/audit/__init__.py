@@ -1,49 +1,37 @@
 """What a reviewer needs of each algorithm: the source that ran, and a worked example.
 
-The pairing of equations with code has one source: an `# eq:` comment directly above the statement. Each
-module of `examples` names its method pages in `PAGES`, and has one function per page for the example.
+The pairing of equations with code has one source: an `# eq:` comment directly above the statement.
 """
 
 from collections.abc import Collection
 from importlib import import_module
-from pathlib import Path
-from typing import Any
+from pkgutil import iter_modules
 
+from reportgen.audit import examples
+from reportgen.audit.examples import Page
+from reportgen.core.files import PACKAGE
 from reportgen.core.tables.table import plain
+from reportgen.results.stored import StoredMethod
 
-# Each method page, in reading order, and the module of `examples` that describes it.
-HOMES = {
-    "graph": "study",
-    "features": "study",
-    "domain-kernel": "study",
-    "svm": "kernel",
-    "rvm": "kernel",
-    "phase-two": "study",
-    "ranking": "rank",
-    "baselines": "rank",
-    "energy": "structure",
-    "surface": "structure",
-    "interface-features": "structure",
-    "lda": "discriminant",
-    "rslda": "discriminant",
-    "interface-model": "discriminant",
-    "validation": "discriminant",
-}
+
+def pages() -> list[Page]:
+    """Every method page, in reading order."""
+    modules = (
+        import_module(f"{examples.__name__}.{found.name}") for found in iter_modules(examples.__path__)
+    )
+    return sorted((page for module in modules for page in module.PAGES), key=lambda page: page.position)
 
 
 def source_of(module: str) -> str:
-    """The installed text of a module such as `models.qp`."""
-    return Path(__file__).parent.parent.joinpath(*module.split(".")).with_suffix(".py").read_text("utf-8")
+    """The installed text of a module such as `models.svm.programme`."""
+    return PACKAGE.joinpath(*module.split(".")).with_suffix(".py").read_text("utf-8")
 
 
-def _method(slug: str) -> dict[str, Any]:
-    home = import_module(f"{__name__}.examples.{HOMES[slug]}")
-    title, summary, modules = home.PAGES[slug]
-    example = getattr(home, slug.replace("-", "_"))()
-    source = {module: source_of(module).split("\n") for module in modules}
-    return {"title": title, "summary": summary, "example": plain(example), "source": source}
+def _stored(page: Page) -> StoredMethod:
+    source = {module: source_of(module).split("\n") for module in page.modules}
+    return StoredMethod.restore({"example": plain(page.example()), "source": source})
 
 
-def methods(slugs: Collection[str]) -> dict[str, dict[str, Any]]:
+def methods(slugs: Collection[str]) -> dict[str, StoredMethod]:
     """The stored form of these method pages."""
-    return {slug: _method(slug) for slug in HOMES if slug in slugs}
+    return {page.slug: _stored(page) for page in pages() if page.slug in slugs}

@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import os
+import tempfile
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -82,6 +83,15 @@ def write_atomic(path: PathLike, content: bytes) -> None:
         raise InputError(
             f"cannot be written: {error.strerror}", "Check the folder and its space", path
         ) from error
+
+
+def check_writable(folder: Path, blamed: PathLike) -> None:
+    """Refuse, before any work, a folder in which no file can be made. It need not exist yet."""
+    nearest = next(place for place in (folder, *folder.absolute().parents) if os.path.lexists(place))
+    try:
+        tempfile.TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", "Choose another place", blamed) from error
 
 
 def bundled(name: str, folder: str = "data") -> Path:

@@ -1,7 +1,7 @@
-"""One module per `kind`, from inputs to a `Result`.
+"""One package per `kind`, from inputs to a `Result`.
 
-A kind's module has `Settings` (a subclass of `spec.schema.Settings`) and `prepare(settings, context) -> Job`.
-Its page is `templates/kinds/KIND.html`.
+A kind's package has `Settings`, a subclass of the spec's, and `prepare(settings, context) -> Job`.
+Its words and pages are in `templates/kinds/KIND/`.
 """
 
 from collections.abc import Callable
@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from reportgen.core.cache import Cache
 from reportgen.core.workers import Workers
-from reportgen.results.sentences import Input, Result
+from reportgen.results import sentences
+from reportgen.results.records import Input, Result
 
 KINDS = (
     "complex-classification",
@@ -34,7 +35,7 @@ class Job(NamedTuple):
 
     inputs: list[Input]
     work: str  # the work ahead, in a sentence
-    run: Callable[[], Result]
+    run: Callable[[], Result | sentences.Result]
 
 
 def module_of(kind: str) -> ModuleType:

@@ -14,11 +14,11 @@ from reportgen.core.cache import Cache
 from reportgen.core.errors import InputError
 from reportgen.core.files import PathLike, bundled
 from reportgen.core.progress import note
-from reportgen.core.tables.table import plain
 from reportgen.core.workers import Workers
 from reportgen.experiments import KINDS, Context, Job, module_of
 from reportgen.pipeline import publish
 from reportgen.results import storage
+from reportgen.results.stored import StoredExperiment, StoredSite
 from reportgen.spec.loader import Loader, as_text, written_out
 from reportgen.spec.schema import Experiment, Spec
 
@@ -64,7 +64,7 @@ def _is_simulated(experiment: Experiment, job: Job) -> bool:
     return experiment.settings.simulated or any(name.startswith("simulated") for name in names)
 
 
-def compute(spec: Spec, path: PathLike, context: Context) -> storage.Stored:
+def compute(spec: Spec, path: PathLike, context: Context) -> StoredSite:
     """Run every experiment."""
     jobs = prepare(spec, path, context)
     experiments = {}
@@ -74,29 +74,22 @@ def compute(spec: Spec, path: PathLike, context: Context) -> storage.Stored:
         with _blaming(experiment, path):
             result = job.run()
         note(f"{experiment.name}: done in {time.monotonic() - start:.1f} s")
-        experiments[experiment.name] = {
-            "kind": experiment.kind,
-            "title": experiment.settings.title or experiment.name,
-            "simulated": _is_simulated(experiment, job),
-            "settings": written_out(experiment.settings),
-            "inputs": plain(job.inputs),
-            **storage.record(result),
-        }
+        experiments[experiment.name] = StoredExperiment.of(
+            result,
+            kind=experiment.kind,
+            title=experiment.settings.title or experiment.name,
+            simulated=_is_simulated(experiment, job),
+            settings=written_out(experiment.settings),
+            inputs=job.inputs,
+        )
     versions = {"reportgen": __version__, "Python": platform.python_version(), "numpy": np.__version__}
-    about = {
-        "title": spec.title,
-        "description": spec.description,
-        "versions": versions,
-        "spec": as_text(spec),
-    }
-    used = {slug for experiment in experiments.values() for slug in experiment["methods"]}
-    return storage.Stored(about, experiments, audit.methods(used))
+    used = {slug for experiment in experiments.values() for slug in experiment.methods}
+    return StoredSite(spec.title, spec.description, versions, as_text(spec), experiments, audit.methods(used))
 
 
-def _write(site: storage.Stored, draft: Path) -> None:
+def _draw_pages(draft: Path) -> None:
     from reportgen.site.pages import draw
 
-    publish.write_files(draft, storage.files(site))
     for name, content in draw(storage.read(draft)):
         publish.write_files(draft, {name: content})
 
@@ -123,15 +116,18 @@ def build(
     with Workers(jobs, scheduler, executor) as workers:
         site = compute(loaded, path, Context(workers, Cache.default() if cache else Cache()))
     with publish.drafting(folder) as draft:
-        _write(site, draft)
+        publish.write_files(draft, storage.files(site))
+        _draw_pages(draft)
     note(f"Wrote {folder / 'index.html'}")
-    return sum(experiment["failures"] for experiment in site.experiments.values())
+    return sum(experiment.failures for experiment in site.experiments.values())
 
 
 def render(site: PathLike) -> None:
-    """Redraw the pages of `site` from its stored results."""
+    """Redraw the pages of `site` from its stored results, which stay as they are."""
     folder = Path(site)
     storage.require_site(folder)
     with publish.drafting(folder) as draft:
-        _write(storage.read(folder), draft)
+        names = storage.file_names(storage.read(folder))
+        publish.write_files(draft, {name: (folder / name).read_bytes() for name in names})
+        _draw_pages(draft)
     note(f"Wrote {folder / 'index.html'}")

@@ -6,16 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from reportgen.core.tables.table import Table
-
-
-class Input(NamedTuple):
-    """One input as it was read."""
-
-    role: str  # the spec's key
-    name: str  # `Source.name`, never a local path
-    layout: str  # the format that was recognised
-    sha256: str  # of what was parsed, so that two copies of the same data agree
-    counts: dict[str, int]  # what was read, matched and dropped
+from reportgen.results.records import Input as Input
 
 
 class Headline(NamedTuple):

@@ -1,40 +1,24 @@
-"""A site's stored results: versioned JSON and TSV, from which alone its pages are drawn.
+"""A stored site as files: versioned JSON and TSV.
 
 site.json                   title, the spec as it ran, versions, and the names below
-EXPERIMENT/results.json     settings, inputs, finding, certificates, and the types of its tables
+EXPERIMENT/results.json     settings, inputs, facts, verdicts, certificates, and the types of its tables
 EXPERIMENT/TABLE.tsv
 methods/METHOD.json         the source that ran, and the worked example
 """
 
 import csv
 import re
-from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
 
 from reportgen.core import versioned
 from reportgen.core.errors import InputError
 from reportgen.core.files import decode, read_bytes
 from reportgen.core.tables.table import Table, plain
-from reportgen.results.sentences import Result
+from reportgen.core.versioned import Payload
+from reportgen.results import format_1
+from reportgen.results.stored import StoredExperiment, StoredMethod, StoredSite
 
-Record = dict[str, Any]
 INDEX = "site.json"
-
-
-@dataclass
-class Stored:
-    """Everything is JSON data, but that an experiment's `tables` are `Table`s."""
-
-    about: Record
-    experiments: dict[str, Record]
-    methods: dict[str, Record]
-
-
-def record(result: Result) -> Record:
-    """A result as it is stored."""
-    values = {field.name: getattr(result, field.name) for field in fields(result)}
-    return plain(values | {"tables": {}}) | {"tables": result.tables}
 
 
 def safe_name(name: str) -> str:
@@ -44,20 +28,36 @@ def safe_name(name: str) -> str:
     return name
 
 
-def files(site: Stored) -> dict[str, bytes]:
+def results_file(experiment: str) -> str:
+    return f"{safe_name(experiment)}/results.json"
+
+
+def table_file(experiment: str, table: str) -> str:
+    return f"{safe_name(experiment)}/{safe_name(table)}.tsv"
+
+
+def method_file(slug: str) -> str:
+    return f"methods/{safe_name(slug)}.json"
+
+
+def file_names(site: StoredSite) -> list[str]:
+    tables = [table_file(name, table) for name, one in site.experiments.items() for table in one.tables]
+    return [INDEX, *map(results_file, site.experiments), *tables, *map(method_file, site.methods)]
+
+
+def files(site: StoredSite) -> dict[str, bytes]:
     """The content of each stored file, by its path in the site."""
-    index = site.about | {"experiments": list(site.experiments), "methods": list(site.methods)}
+    index = site._asdict() | {"experiments": list(site.experiments), "methods": list(site.methods)}
     found = {INDEX: versioned.encode("a site", index)}
     for name, experiment in site.experiments.items():
-        tables: dict[str, Table] = experiment["tables"]
-        types = {title: dict(zip(table.columns, table.types())) for title, table in tables.items()}
-        found[f"{name}/results.json"] = versioned.encode("results", experiment | {"tables": types})
-        found |= {
-            f"{name}/{safe_name(title)}.tsv": table.to_tsv().encode() for title, table in tables.items()
-        }
-    return found | {
-        f"methods/{slug}.json": versioned.encode("a method", m) for slug, m in site.methods.items()
-    }
+        types = {title: dict(zip(table.columns, table.types())) for title, table in experiment.tables.items()}
+        payload = plain(experiment._asdict() | {"tables": types})
+        found[results_file(name)] = versioned.encode("results", payload)
+        for title, table in experiment.tables.items():
+            found[table_file(name, title)] = table.to_tsv().encode()
+    for slug, method in site.methods.items():
+        found[method_file(slug)] = versioned.encode("a method", plain(method))
+    return found
 
 
 def _table(path: Path, types: dict[str, str]) -> Table:
@@ -71,14 +71,17 @@ def _table(path: Path, types: dict[str, str]) -> Table:
     return table
 
 
-def _experiment(folder: Path) -> Record:
-    def restore(result: Record) -> Record:
-        types = result["tables"]
-        return result | {
-            "tables": {name: _table(folder / f"{safe_name(name)}.tsv", types[name]) for name in types}
-        }
+def _experiment(folder: Path, name: str) -> StoredExperiment:
+    def restore(payload: Payload) -> StoredExperiment:
+        types = payload["tables"]
+        tables = {title: _table(folder / table_file(name, title), types[title]) for title in types}
+        return StoredExperiment.restore(payload, tables)
 
-    return versioned.load(folder / "results.json", "results", restore)
+    return versioned.load(folder / results_file(name), "results", restore, format_1.experiment)
+
+
+def _method(folder: Path, slug: str) -> StoredMethod:
+    return versioned.load(folder / method_file(slug), "a method", StoredMethod.restore, format_1.method)
 
 
 def require_site(folder: Path) -> None:
@@ -86,13 +89,12 @@ def require_site(folder: Path) -> None:
         raise InputError(f"has no {INDEX}", "Give a folder that `reportgen build` wrote", folder)
 
 
-def read(folder: Path) -> Stored:
-    def restore(about: Record) -> Stored:
-        names, slugs = map(safe_name, about.pop("experiments")), map(safe_name, about.pop("methods"))
-        methods = {
-            slug: versioned.load(folder / "methods" / f"{slug}.json", "a method", dict) for slug in slugs
-        }
-        return Stored(about, {name: _experiment(folder / name) for name in names}, methods)
+def read(folder: Path) -> StoredSite:
+    def restore(index: Payload) -> StoredSite:
+        return StoredSite(**index)._replace(
+            experiments={name: _experiment(folder, name) for name in index["experiments"]},
+            methods={slug: _method(folder, slug) for slug in index["methods"]},
+        )
 
     require_site(folder)
     return versioned.load(folder / INDEX, "a site", restore)

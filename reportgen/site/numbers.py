@@ -1,6 +1,5 @@
 """Numbers and tables as a journal sets them."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -18,7 +17,7 @@ def decimals(values: Iterable[Any]) -> int | None:
     )
 
 
-def number(value: Any, digits: int | None = None) -> str:
+def number(value: Any, digits: int | None = None, signed: bool = False) -> str:
     """A value for reading: grouped thousands, a true minus sign, and a dash for what is missing."""
     if value is None or value == "":
         return "–"
@@ -32,6 +31,8 @@ def number(value: Any, digits: int | None = None) -> str:
         text = f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.3g}"
     else:
         text = f"{round(value, digits) + 0.0:,.{digits}f}"
+    if signed and not text.startswith("-"):
+        text = f"+{text}"
     return text.replace("e-0", "e-").replace("-", "−")
 
 
@@ -56,27 +57,9 @@ def layout(
     return columns
 
 
-class Axis(NamedTuple):
-    """A linear axis that begins and ends on a round tick."""
-
-    ticks: list[float]
-    digits: int
-
-    def percent(self, value: float) -> float:
-        share = (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
-        return round(100 * min(max(share, 0), 1), 2)
-
-
-def axis(values: Sequence[float]) -> Axis:
-    low, high = min(values, default=0), max(values, default=1)
-    span = (high - low) or abs(high) or 1
-    unit = 10.0 ** math.floor(math.log10(span / 4))
-    step = next(unit * factor for factor in (1, 2, 5, 10) if span / (unit * factor) <= 5)
-    first = math.floor(low / step + 1e-9)
-    last = max(math.ceil(high / step - 1e-9), first + 1)
-    return Axis(
-        [index * step for index in range(first, last + 1)], max(0, -math.floor(math.log10(step) + 1e-9))
-    )
+def counted(count: float, noun: str, plural: str | None = None) -> str:
+    """As in "1 file" and "2,000 files"."""
+    return f"{number(count)} {noun if count == 1 else plural or f'{noun}s'}"
 
 
 def label(row: Mapping[str, Any], columns: str | Sequence[str] | None) -> str:

@@ -1,17 +1,20 @@
-"""Every page of a site, from its stored results."""
+"""Every page of a site, from its stored results and the templates' words."""
 
 from collections.abc import Iterator
-from typing import Any
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
+from markupsafe import Markup
 
 from reportgen.core.errors import InputError
 from reportgen.core.files import bundled
 from reportgen.core.tables.table import Table
-from reportgen.results.storage import Stored, safe_name
-from reportgen.site import listing, mathml, numbers, plots
+from reportgen.results.storage import safe_name
+from reportgen.results.stored import StoredExperiment, StoredSite
+from reportgen.site import charts, listing, mathml, numbers
 
-ASSETS = ("assets/site.css", "assets/tables.js")
+Given = dict[str, Any]  # the variables of a template
 
 
 class Anchors(set[str]):
@@ -22,6 +25,21 @@ class Anchors(set[str]):
         fresh = name not in self
         self.add(name)
         return fresh
+
+
+class Templates(NamedTuple):
+    """Where an experiment's words and pages are."""
+
+    summary: str
+    page: str
+    item: str
+
+    @classmethod
+    def of(cls, result: StoredExperiment) -> "Templates":
+        kind = safe_name(result.kind)
+        if result.wording:
+            return cls("format-1/summary.html", f"format-1/{kind}.html", f"format-1/{kind}.item.html")
+        return cls(*(f"kinds/{kind}/{name}.html" for name in cls._fields))
 
 
 def _environment() -> Environment:
@@ -35,43 +53,96 @@ def _environment() -> Environment:
     )
     environment.filters.update(
         number=numbers.number,
+        counted=numbers.counted,
         equation=mathml.equation,
         blocks=listing.blocks,
         highlight=listing.highlight,
         prose=listing.prose,
     )
-    environment.globals.update(
-        Table=Table, layout=numbers.layout, axis=numbers.axis, row_label=numbers.label, line_plot=plots.lines
-    )
+    environment.globals.update(Table=Table, layout=numbers.layout, chart=charts.chart)
     return environment
 
 
-def _pages(site: Stored) -> Iterator[tuple[str, str, dict[str, Any]]]:
-    """Each page's path, its template, and what the template is given."""
-    for name in ("index", "provenance", "404", "methods/index"):
-        yield f"{name}.html", f"{name.replace('/index', '')}.html", {}
-    if any(result["claims"] for result in site.experiments.values()):
-        yield "claims.html", "claims.html", {}
-    for slug, method in site.methods.items():
-        yield f"methods/{slug}.html", "method.html", {"slug": slug, "method": method}
-    for name, result in site.experiments.items():
-        given = {"name": name, "result": result} | {
-            key: result[key] for key in ("tables", "facts", "settings")
-        }
-        yield f"{name}/index.html", f"kinds/{result['kind']}.html", given
-        for slug, item in result["items"].items():
-            template = f"kinds/{result['kind']}.item.html"
-            yield f"{name}/{safe_name(slug)}.html", template, given | {"slug": slug, "item": item}
-
-
-def draw(site: Stored) -> Iterator[tuple[str, bytes]]:
-    """The path and content of each file that is not itself a stored result."""
-    environment = _environment()
-    yield from ((name, bundled(name, "templates").read_bytes()) for name in ASSETS)
+@contextmanager
+def _drawing() -> Iterator[Environment]:
+    """Results that someone has edited can make a template fail in any way."""
     try:
-        yield "spec.yaml", site.about["spec"].encode()
-        for path, template, given in _pages(site):
-            frame = {"site": site, "path": path, "root": "../" * path.count("/"), "anchors": Anchors()}
-            yield path, environment.get_template(template).render(frame | given).encode()
-    except (TemplateError, LookupError, TypeError, ValueError, SyntaxError) as error:
+        yield _environment()
+    except InputError:
+        raise
+    except (
+        TemplateError,
+        LookupError,
+        TypeError,
+        ValueError,
+        AttributeError,
+        ArithmeticError,
+        SyntaxError,
+    ) as error:
         raise InputError(f"the stored results cannot be drawn ({error!r})", "Build the site again") from error
+
+
+def _given(name: str, result: StoredExperiment) -> Given:
+    return {
+        "name": name,
+        "result": result,
+        "tables": result.tables,
+        "facts": result.facts,
+        "settings": result.settings,
+    }
+
+
+def _summaries(environment: Environment, site: StoredSite) -> Given:
+    """Per experiment, the macros that word its finding, headlines, claims and departures."""
+    return {
+        name: environment.get_template(Templates.of(result).summary).make_module(_given(name, result))
+        for name, result in site.experiments.items()
+    }
+
+
+def _method_words(environment: Environment, site: StoredSite) -> Given:
+    """Per method page, its title and the macros that word its summary and its worked example."""
+    words = {}
+    for slug, method in site.methods.items():
+        template = "format-1/method.html" if method.wording else f"methods/{slug}.html"
+        words[slug] = environment.get_template(template).make_module({"method": method})
+    return words
+
+
+def _pages(site: StoredSite, summaries: Given, method_words: Given) -> Iterator[tuple[str, str, Given]]:
+    """Each page's path, its template, and what the template is given."""
+    for path in ("index.html", "provenance.html", "404.html"):
+        yield path, path, {}
+    if any(result.claims for result in site.experiments.values()):
+        yield "claims.html", "claims.html", {}
+    yield "methods/index.html", "methods.html", {}
+    for slug, method in site.methods.items():
+        yield (
+            f"methods/{slug}.html",
+            "method.html",
+            {"slug": slug, "method": method, "words": method_words[slug]},
+        )
+    for name, result in site.experiments.items():
+        templates, given = Templates.of(result), _given(name, result) | {"words": summaries[name]}
+        yield f"{name}/index.html", templates.page, given
+        for slug, item in result.items.items():
+            yield f"{name}/{safe_name(slug)}.html", templates.item, given | {"slug": slug, "item": item}
+
+
+def draw(site: StoredSite) -> Iterator[tuple[str, bytes]]:
+    """The path and content of each file that is not itself a stored result."""
+    for asset in sorted(bundled("assets", "templates").iterdir()):
+        yield f"assets/{asset.name}", asset.read_text("utf-8").encode()
+    with _drawing() as environment:
+        yield "spec.yaml", site.spec.encode()
+        words = {"summaries": _summaries(environment, site), "method_words": _method_words(environment, site)}
+        for path, template, given in _pages(site, **words):
+            frame = {"site": site, "path": path, "root": "../" * path.count("/"), "anchors": Anchors()}
+            yield path, environment.get_template(template).render(frame | words | given).encode()
+
+
+def findings(site: StoredSite) -> dict[str, str]:
+    """Each experiment's finding, as plain text."""
+    with _drawing() as environment:
+        summaries = _summaries(environment, site)
+        return {name: Markup(words.finding()).striptags() for name, words in summaries.items()}

@@ -1,103 +1,112 @@
-"""Line plots as inline SVG, byte-stable, with colours that follow the page's light or dark theme."""
+"""A plot as data: two axes, marks and a legend. `templates/plot.html` draws it, and `plots.css` colours it.
 
-import hashlib
-import io
-import re
-import warnings
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+Marks are given in the units of the axes. The drawing stretches to the page's width while lines, dots and text
+keep their size, so a plot is as readable on a phone as on a desk.
+"""
 
-from markupsafe import Markup, escape
+import math
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
 
-from reportgen.core.tables.table import Table
-from reportgen.site.numbers import label
+from reportgen.site.numbers import number
 
-COLOURS = 8  # --c1 to --c8 in the style sheet
-DASHES = ((), (5, 2), (1.5, 1.5), (6, 1.5, 1.5, 1.5))
-# matplotlib draws in these stand-ins, which are then replaced by the style sheet's variables.
-_INK, _RULE = "#010100", "#010200"
-_VARIABLES = {_INK: "muted", _RULE: "rule"} | {f"#01030{i}": f"c{i + 1}" for i in range(COLOURS)}
-_STYLE: dict[str, Any] = {
-    "svg.fonttype": "none",
-    "text.parse_math": False,
-    "font.size": 10,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.grid": True,
-    "axes.axisbelow": True,
-    "axes.linewidth": 0.6,
-    "axes.formatter.useoffset": False,
-    "grid.color": _RULE,
-    "grid.linewidth": 0.5,
-    **dict.fromkeys(("axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color"), _INK),
-}
+Point = tuple[float, float]
+CANVAS = 1000  # both axes are drawn from 0 to this
+
+
+class Tick(NamedTuple):
+    value: float
+    label: str
+    style: str = ""
+
+
+class Axis(NamedTuple):
+    """From `low`, at the left or the bottom, to `high`. Either may be the larger."""
+
+    low: float
+    high: float
+    title: str = ""
+    ticks: Sequence[Tick] = ()
+    log: bool = False
+
+    @classmethod
+    def around(
+        cls, values: Iterable[float], title: str, limits: Sequence[float] | None = None, whole: bool = False
+    ) -> "Axis":
+        """A linear axis that holds the values and ends on round ticks, or that ends at the given limits."""
+        from matplotlib.ticker import MaxNLocator
+
+        extent = list(limits or values) or [0, 1]
+        low, high = min(extent), max(extent)
+        if low == high:
+            low, high = low - (abs(low) or 1) / 2, high + (abs(high) or 1) / 2
+        found = list(map(float, MaxNLocator(6, steps=[1, 2, 5, 10], integer=whole).tick_values(low, high)))
+        step = found[1] - found[0]
+        if not limits:
+            low, high = step * math.floor(low / step + 1e-9), step * math.ceil(high / step - 1e-9)
+        digits = max(0, -math.floor(math.log10(step) + 1e-9))
+        inside = (value for value in found if low - step / 100 <= value <= high + step / 100)
+        return cls(low, high, title, [Tick(value, number(value, digits)) for value in inside])
+
+    @classmethod
+    def logarithmic(cls, values: Sequence[float], title: str) -> "Axis":
+        low, high = min(values), max(*values, 10 * min(values))
+        powers = range(math.ceil(math.log10(low)), math.floor(math.log10(high)) + 1)
+        return cls(low, high, title, [Tick(10**power, number(10**power)) for power in powers], log=True)
+
+    @classmethod
+    def of_names(cls, names: Sequence[str], styles: Sequence[str] = (), down: bool = False) -> "Axis":
+        """Name k stands at k, and owns the stretch from k − ½ to k + ½."""
+        ticks = [Tick(k, name, styles[k] if styles else "") for k, name in enumerate(names)]
+        first, last = -0.5, max(len(names), 1) - 0.5
+        return cls(last, first, ticks=ticks) if down else cls(first, last, ticks=ticks)
+
+    def share(self, value: float) -> float:
+        """How far along the axis a value lies, from 0 to 1."""
+        low, high, at = (
+            map(math.log, (self.low, self.high, value)) if self.log else (self.low, self.high, value)
+        )
+        return min(max((at - low) / (high - low), 0), 1)
+
+
+class Mark(NamedTuple):
+    """`strokes` are runs of points: a line or an outline each, or else places for dots or for `label`."""
+
+    shape: Literal["line", "area", "dots", "text"]
+    strokes: Sequence[Sequence[Point]]
+    style: str = ""  # classes of the style sheet
+    label: str = ""  # the text itself, or what a pointer over the mark shows
+    width: float | None = None  # of a line or a dot, in pixels
+
+
+def box(left: float, right: float, bottom: float, top: float) -> list[Point]:
+    return [(left, bottom), (right, bottom), (right, top), (left, top)]
 
 
 class Plot(NamedTuple):
-    svg: Markup
-    legend: list[tuple[str, int, str]]  # name, colour number, dash pattern
+    """`layout` is `graph` for two numeric axes, `rows` for a named row each, `grid` for named rows and
+    columns, and `picture` for a square with no axes shown."""
 
+    layout: Literal["graph", "rows", "grid", "picture"]
+    description: str
+    x: Axis
+    y: Axis
+    marks: Sequence[Mark]
+    legend: Sequence[Mark] = ()  # each shows its shape and style beside its label
+    row_values: Sequence[str] = ()  # for `rows`, a figure to the right of each
+    style: str = ""
 
-def lines(
-    table: Table,
-    x: str,
-    y: str,
-    xlabel: str,
-    ylabel: str,
-    series: str | Sequence[str] | None = None,
-    error: str | None = None,
-    xlog: bool = False,
-    xlim: Sequence[float] | None = None,
-    ylim: Sequence[float] | None = None,
-    mark_x: float | None = None,
-    diagonal: bool = False,
-    points: bool = False,
-) -> Plot:
-    """`y` against `x`, a line per value of `series`, with a band of ± `error`."""
-    from matplotlib import style, ticker
-    from matplotlib.figure import Figure
+    def place(self, point: Point) -> tuple[float, float]:
+        """In per cent, from the top left."""
+        return round(100 * self.x.share(point[0]), 2), round(100 - 100 * self.y.share(point[1]), 2)
 
-    groups: dict[str, list[dict[str, Any]]] = {}
-    for row in table.records():
-        if row[x] is not None and row[y] is not None:
-            groups.setdefault(label(row, series), []).append(row)
-    legend, stream = [], io.StringIO()
-    salt = hashlib.sha256(repr((groups, x, y, ylabel)).encode()).hexdigest()
-    with style.context(["default", _STYLE | {"svg.hashsalt": salt}]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # the browser sets the text, in its own fonts
-        figure = Figure(figsize=(5.0, 3.3))
-        axes = figure.add_axes((0.135, 0.145, 0.835, 0.825))
-        if diagonal:
-            axes.axline((0, 0), slope=1, color=_INK, linewidth=0.6, dashes=(3, 3))
-        if mark_x is not None:
-            axes.axvline(mark_x, color=_INK, linewidth=0.6, dashes=(3, 3))
-        for index, (name, rows) in enumerate(groups.items()):
-            colour, dashes = f"#01030{index % COLOURS}", DASHES[index % len(DASHES)]
-            xs, ys = [row[x] for row in rows], [row[y] for row in rows]
-            if error:
-                low, high = ([row[y] + sign * (row[error] or 0) for row in rows] for sign in (-1, 1))
-                axes.fill_between(xs, low, high, color=colour, alpha=0.13, linewidth=0)
-            marker = "o" if points or len(rows) == 1 else ""
-            line: dict[str, Any] = {"linewidth": 1.5, "dashes": dashes, "marker": marker, "markersize": 3.5}
-            axes.plot(xs, ys, color=colour, zorder=3 + len(groups) - index, **line)
-            legend.append((name, index % COLOURS + 1, " ".join(f"{2 * dash:g}" for dash in dashes) or "none"))
-        if xlog:
-            axes.set_xscale("log")
-            axes.xaxis.set_major_formatter("{x:,g}")
-            axes.xaxis.set_minor_formatter(ticker.NullFormatter())
-        elif all(isinstance(row[x], int) for rows in groups.values() for row in rows):
-            axes.xaxis.set_major_locator(ticker.MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
-        axes.set(xlabel=xlabel, ylabel=ylabel, xlim=xlim, ylim=ylim)
-        figure.savefig(stream, format="svg", transparent=True, metadata={"Date": None})
-    return Plot(_inline(stream.getvalue(), f"{ylabel} against {xlabel}"), legend if series else [])
-
-
-def _inline(document: str, description: str) -> Markup:
-    """Keep the drawing alone: no prolog, metadata, global style, or ids that two plots would share."""
-    body = document[document.index("</metadata>") + len("</metadata>") :]
-    body = re.sub(r'(?s)<style.*?</style>| id="[a-zA-Z0-9_.]+_[0-9]+"|font-family: [^;"]*;? ?', "", body)
-    body = re.sub(r"font: ([0-9.]+px)[^;\"]*", r"font-size: \1", body)
-    body = re.sub(r"#010[123]0[0-9]", lambda match: f"var(--{_VARIABLES[match[0]]})", body)
-    body = re.sub(r' d="[^"]*"', lambda match: re.sub(r"(\.[0-9]{2})[0-9]+", r"\1", match[0]), body)
-    head = f'<svg class="plot" viewBox="0 0 360 237.6" role="img" aria-label="{escape(description)}">'
-    return Markup(head + " ".join(body.split()))
+    def path(self, mark: Mark) -> str:
+        """The mark as SVG path data on the canvas. A dot is a line of no length with round ends."""
+        pieces = []
+        for stroke in mark.strokes:
+            places = [" ".join(f"{part * CANVAS / 100:g}" for part in self.place(point)) for point in stroke]
+            if mark.shape == "dots":
+                pieces += [f"M{place}h0" for place in places]
+            elif places:
+                pieces.append(f"M{' '.join(places)}{'Z' if mark.shape == 'area' else ''}")
+        return "".join(pieces)

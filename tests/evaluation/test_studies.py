@@ -7,6 +7,7 @@ import pytest
 from conftest import ROOT
 
 import reportgen
+from reportgen import store
 from reportgen.core.cache import Cache
 from reportgen.core.errors import InputError
 from reportgen.core.files import bundled
@@ -15,7 +16,6 @@ from reportgen.core.workers import Workers
 from reportgen.evaluation import learners, metrics, protocols
 from reportgen.experiments import Context, interface_classification, table_classification
 from reportgen.experiments.feature_study import validation
-from reportgen.results import storage
 from reportgen.spec.schema import Source
 from reportgen.structure.classification import labelled
 from reportgen.structure.simulate import peptide, pushed
@@ -249,6 +249,6 @@ def test_both_kinds_build_and_the_number_of_workers_changes_nothing(folder, tmp_
     )
     for jobs in (1, 2):
         reportgen.build(tmp_path / "spec.yaml", tmp_path / f"site{jobs}", jobs=jobs)
-    assert storage.read(tmp_path / "site1") == storage.read(tmp_path / "site2")
+    assert store.read(tmp_path / "site1") == store.read(tmp_path / "site2")
     assert "&lt;b&gt;" in (tmp_path / "site1/table/index.html").read_text("utf-8")
     assert "cannot be shown apart" in (tmp_path / "site1/bare/index.html").read_text("utf-8")

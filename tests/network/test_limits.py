@@ -15,8 +15,8 @@ from reportgen.network.io.readers import read_complexes, read_domains, read_name
 
 CAPPED = """
 import resource, sys
-from reportgen.errors import InputError
-from reportgen.network.readers import read_network
+from reportgen.core.errors import InputError
+from reportgen.network.io.readers import read_network
 size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (size + (120 << 20),) * 2)
 try:

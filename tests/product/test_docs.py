@@ -20,7 +20,7 @@ from reportgen.pipeline import building
 from reportgen.site import pages
 from reportgen.spec.values import describe
 
-DOCS = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+DOCS = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def fenced(path, language):
@@ -43,11 +43,9 @@ def rows_of(kind):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_spec_reference_lists_each_key_as_the_schema_has_it(kind):
-    documented = []
-    for section in (ROOT / "docs/spec.md").read_text("utf-8").split("\n## ")[1:]:
-        heading = section.partition("\n")[0]
-        if f"`{kind}`" in heading or heading == "Every kind":
-            documented += re.findall(r"(?m)^\| `.*", section)
+    text = "".join((ROOT / "docs" / page).read_text("utf-8") for page in ("spec.md", f"kinds/{kind}.md"))
+    tables = re.findall(r"(?m)^\| key \| value .*\n((?:\|.*\n)+)", text)
+    documented = re.findall(r"(?m)^\| `.*", "".join(tables))
     assert sorted(documented) == sorted(rows_of(kind))
 
 
@@ -78,7 +76,9 @@ def test_the_architecture_pages_new_kind_builds(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, module.__name__, module)
     exec(fenced(page, "python")[0], module.__dict__)
     templates = shutil.copytree(files.bundled("", "templates"), tmp_path / "templates")
-    (templates / "kinds/network-hubs.html").write_text(fenced(page, "jinja")[0])
+    (templates / "kinds/network-hubs").mkdir(parents=True)
+    for name, text in zip(("summary", "page"), fenced(page, "jinja")):
+        (templates / f"kinds/network-hubs/{name}.html").write_text(text)
     monkeypatch.setattr(pages, "bundled", lambda name, folder: templates / name)
     monkeypatch.setattr(building, "KINDS", ["network-hubs"])
     (tmp_path / "net.tsv").write_text("A B 1\nB C 2\n")

@@ -7,9 +7,8 @@ import pytest
 from peptides import chain, changed, cif, dimer, interface, pdb, shifted
 
 import reportgen
-from reportgen import InputError
+from reportgen import InputError, store
 from reportgen.core.files import bundled
-from reportgen.results import storage
 from reportgen.structure.screening import viewers
 from reportgen.structure.simulate import docked, peptide
 
@@ -34,7 +33,7 @@ def build(folder, files, more=""):
     spec = f"title: T\nexperiments:\n  screen:\n    kind: interface-screen\n    structures: in\n    {more}\n"
     (folder / "spec.yaml").write_text(spec)
     reportgen.build(folder / "spec.yaml", folder / "site")
-    return storage.read(folder / "site").experiments["screen"]
+    return store.read(folder / "site").experiments["screen"]
 
 
 @pytest.fixture(scope="module")

@@ -1,15 +1,17 @@
-"""Worked examples: one function per method page, small enough to follow on paper.
+"""Worked examples, small enough to follow on paper. Each module lists its method pages in `PAGES`.
 
-Each calls the code that the page shows and returns its steps. No result is typed in.
+An example calls the code that its page shows and returns its steps. No result is typed in. The page's title
+and the steps' sentences are in `templates/methods/SLUG.html`.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-from reportgen.core.tables.table import Table
+from reportgen.results.stored import Step as Step
 
 
-class Step(NamedTuple):
-    """A sentence or two on what is done, and the numbers that come out."""
-
-    text: str
-    table: Table
+class Page(NamedTuple):
+    slug: str
+    position: int  # in reading order
+    modules: list[str]  # whose source the page shows
+    example: Callable[[], list[Step]]

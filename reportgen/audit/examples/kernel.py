@@ -2,36 +2,12 @@
 
 import numpy as np
 
-from reportgen.audit.examples import Step
+from reportgen.audit.examples import Page, Step
 from reportgen.core.tables.table import Table
 from reportgen.models.calibration import Platt
 from reportgen.models.rvm.estimator import RVM
 from reportgen.models.scaling import Scaler
 from reportgen.models.svm.estimator import SVM
-
-PAGES = {
-    "svm": (
-        "Support vector machine",
-        "The widest margin between two classes, solved until a duality gap proves it optimal.",
-        [
-            "models.svm.estimator",
-            "models.svm.programme",
-            "models.kernel.kernels",
-            "models.kernel.linear",
-            "models.svm.interior_point",
-            "models.svm.active_set",
-            "models.svm.equations",
-            "models.kernel.machine",
-            "models.scaling",
-            "models.calibration",
-        ],
-    ),
-    "rvm": (
-        "Relevance vector machine",
-        "A Bayesian kernel classifier that keeps only the training examples that the evidence supports.",
-        ["models.rvm.estimator", "models.rvm.sparse_bayes"],
-    ),
-}
 
 X = np.array([[0.0], [1], [2], [3], [4], [5]])
 TARGETS = np.array([-1, -1, -1, 1, 1, 1])
@@ -59,30 +35,17 @@ def svm() -> list[Step]:
     z = Scaler.fit(X).transform(X)
     bent = SVM("rbf", C=1).fit(z, TARGETS).decision_function(z)
     return [
+        Step(_rows(a=a, y=y, shortfall=shortfall)),
+        Step(Table.from_records([{name: round(value, 3) for name, value in sides.items()}])),
         Step(
-            "Six points on a line, with the linear kernel and C = 1. Only rows on or inside the margin get a "
-            "multiplier a, and w = Σ a·t·x.",
-            _rows(a=a, y=y, shortfall=shortfall),
-        ),
-        Step(
-            "No P is below any D. So where the two meet, no better solution exists.",
-            Table.from_records([{name: round(value, 3) for name, value in sides.items()}]),
-        ),
-        Step(
-            "With α = 1, each composition class gets an offset of its own. The interior-point method works "
-            "from the features, and the active-set method from the kernel matrix; they must agree.",
             _rows(
                 composition=CLASSES,
                 a=domain.multipliers_,
                 y_from_features=domain.decision_function(X, CLASSES),
                 y_from_matrix=matrix.decision_function(X @ X.T, CLASSES),
-            ),
+            )
         ),
-        Step(
-            "The RBF kernel on the standardised column z, and Platt's curve through its scores. To keep this "
-            "example small the curve is fitted to the training scores; in use it is given held-out ones.",
-            _rows(z=z[:, 0], y=bent, probability=Platt.fit(bent, TARGETS > 0).probability(bent)),
-        ),
+        Step(_rows(z=z[:, 0], y=bent, probability=Platt.fit(bent, TARGETS > 0).probability(bent))),
     ]
 
 
@@ -90,21 +53,35 @@ def rvm() -> list[Step]:
     model = RVM("linear", alpha=1).fit(X, TARGETS, CLASSES)
     kept, rounds = model.relevance_, np.arange(len(model.trace_))
     return [
+        Step(Table.from_columns({"round": rounds, "log marginal likelihood": model.trace_.round(3)})),
+        Step(Table.from_columns({"x of the column": X[kept, 0], "variance v": model.variances_.round(2)})),
         Step(
-            "The SVM's six points, with the kernel x·x′ + Kc. The search starts from the bias alone. Each "
-            "round sets the prior variances to the best values under the current Laplace approximation.",
-            Table.from_columns({"round": rounds, "log marginal likelihood": model.trace_.round(3)}),
-        ),
-        Step(
-            "Of the six kernel columns, these keep a variance above 0.",
-            Table.from_columns({"x of the column": X[kept, 0], "variance v": model.variances_.round(2)}),
-        ),
-        Step(
-            "The score is the log odds, so the probability is σ(y).",
             _rows(
                 composition=CLASSES,
                 y=model.decision_function(X, CLASSES),
                 probability=model.predict_proba(X, CLASSES)[:, 1],
-            ),
+            )
         ),
     ]
+
+
+PAGES = [
+    Page(
+        "svm",
+        40,
+        [
+            "models.svm.estimator",
+            "models.svm.programme",
+            "models.kernel.kernels",
+            "models.kernel.linear",
+            "models.svm.interior_point",
+            "models.svm.active_set",
+            "models.svm.equations",
+            "models.kernel.machine",
+            "models.scaling",
+            "models.calibration",
+        ],
+        svm,
+    ),
+    Page("rvm", 50, ["models.rvm.estimator", "models.rvm.sparse_bayes"], rvm),
+]

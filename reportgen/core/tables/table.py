@@ -4,6 +4,7 @@ import csv
 import io
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields, is_dataclass
 from typing import Any, NamedTuple, TextIO
 
 DIGITS = 6
@@ -20,6 +21,8 @@ def plain(value: Any) -> Any:
         return float(f"{value:.{DIGITS}g}") + 0.0 if math.isfinite(value) else None
     if hasattr(value, "_asdict"):
         value = value._asdict()
+    if is_dataclass(value):
+        value = {field.name: getattr(value, field.name) for field in fields(value)}
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

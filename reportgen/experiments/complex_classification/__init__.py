@@ -1,5 +1,6 @@
 """`kind: complex-classification`."""
 
-from reportgen.experiments.complex_classification.run import Settings, prepare
+from reportgen.experiments.complex_classification.run import prepare
+from reportgen.experiments.complex_classification.settings import Settings
 
 __all__ = ["Settings", "prepare"]

@@ -6,19 +6,17 @@ but no label of theirs outside those training rows.
 
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from reportgen.evaluation.splits import stratified_folds, train_test
+from reportgen.experiments.complex_classification.settings import Settings
 from reportgen.experiments.complex_classification.text import Design, Model
 from reportgen.models import RVM, SVM
 from reportgen.network.graph import Floats, Indices
 from reportgen.network.io.matching import MatchedNetwork
 from reportgen.network.paper import candidates, two_phase
-
-if TYPE_CHECKING:
-    from reportgen.experiments.complex_classification.run import Settings
 
 
 class Repeat(NamedTuple):
@@ -40,7 +38,7 @@ class Task:
     """What every repeat needs. Tasks with the same inputs and settings are equal."""
 
     checksums: tuple[str, ...]
-    settings: "Settings"
+    settings: Settings
     study: MatchedNetwork = field(compare=False)
     design: Design = field(compare=False)
 

@@ -1,6 +1,6 @@
 """From the out-of-fold scores of `complex_classification` to its result."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -9,14 +9,12 @@ from reportgen.evaluation import metrics
 from reportgen.experiments import certificates
 from reportgen.experiments.complex_classification import text
 from reportgen.experiments.complex_classification.protocol import Repeat
+from reportgen.experiments.complex_classification.settings import Settings
 from reportgen.experiments.complex_classification.text import NOUNS, Design, Model
 from reportgen.network.graph import Floats, Indices
 from reportgen.network.io.matching import MatchedNetwork
 from reportgen.network.paper.features import NAMES
 from reportgen.results.sentences import Certificate, Headline, Result
-
-if TYPE_CHECKING:
-    from reportgen.experiments.complex_classification.run import Settings
 
 MEASURES = ("accuracy", "precision", "recall", "f_measure")
 MAX_PREDICTIONS = 25_000  # rows of predictions.tsv, in whole repeats; the first repeat is always written
@@ -164,7 +162,7 @@ def _certificates(repeats: list[Repeat]) -> list[Certificate]:
     return certificates.of_svms(svms) + (certificates.of_rvms(rvms, repeats[0].trace) if rvms else [])
 
 
-def report(settings: "Settings", study: MatchedNetwork, design: Design, repeats: list[Repeat]) -> Result:
+def report(settings: Settings, study: MatchedNetwork, design: Design, repeats: list[Repeat]) -> Result:
     noun = NOUNS[settings.size]
     by_fold = {model: _fold_scores(design, repeats, model) for model in design.models}
     tables = _performance(design, repeats, by_fold)

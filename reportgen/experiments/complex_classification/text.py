@@ -1,18 +1,15 @@
 """What a run of `complex_classification` says in words: its finding, claims and departures."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from reportgen.core.tables.table import Table
+from reportgen.experiments.complex_classification.settings import PAPER_NEGATIVES, Settings
 from reportgen.network.graph import Indices
 from reportgen.network.paper.candidates import Examples
 from reportgen.results.sentences import Claim, verdict
 
-if TYPE_CHECKING:
-    from reportgen.experiments.complex_classification.run import Settings
-
 NOUNS = {2: "dimer", 3: "trimer"}
-PAPER_NEGATIVES = 100
 Model = tuple[str, float]  # a method and its alpha
 
 
@@ -74,7 +71,7 @@ def premise(found: Examples) -> Claim:
     )
 
 
-def departures(settings: "Settings", design: Design) -> Iterator[str]:
+def departures(settings: Settings, design: Design) -> Iterator[str]:
     found = design.examples
     if settings.size == 2:
         yield "The paper studies trimers. Dimers take the features and examples of its predecessor."

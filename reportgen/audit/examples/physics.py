@@ -1,0 +1,143 @@
+"""Worked examples of the interface energy, the surface and the 282 features."""
+
+import numpy as np
+
+from reportgen.audit.examples import Page, Step
+from reportgen.core.tables.table import Table
+from reportgen.structure import features, simulate
+from reportgen.structure.interface import Interface
+from reportgen.structure.io.readers import parse_structure
+from reportgen.structure.parameters import CONTACT_ENERGY, CONTACT_TYPES, HEAVY_SLOTS, SLOT_OF
+from reportgen.structure.physics import energy as energies
+from reportgen.structure.physics import surface as surfaces
+
+
+def _interface(atoms: list[simulate.Atom]) -> Interface:
+    structure = parse_structure("".join(map(simulate.pdb_line, atoms)).encode())
+    return Interface(structure.select(["A"]), structure.select(["B"]))
+
+
+def energy() -> list[Step]:
+    """The tip of a lysine faces the tip of an aspartate."""
+    placed = [("CD", 1, (-2.0, 1.4, 0)), ("CE", 1, (-1.5, 0, 0)), ("NZ", 1, (0, 0, 0))]
+    lysine = [simulate.Atom(name, "LYS", "A", number, xyz) for name, number, xyz in placed]
+    interface = _interface([*lysine, simulate.Atom("OD1", "ASP", "B", 1, (3.0, 0, 0))])
+    a, b = interface.sites
+    names = {slot: name for name, slot in SLOT_OF[interface.receptor.residue_type[0]].items()}
+    atoms, distance = [names[slot] for slot in a.slot], np.linalg.norm(a.xyz - b.xyz, axis=1)
+    pairs = energies.pair_electrostatic(a, np.arange(len(atoms)), b, np.zeros(len(atoms), int))
+    heavy = a.slot < HEAVY_SLOTS
+    return [
+        Step(
+            Table.from_columns(
+                {"atom": atoms, **dict(zip("xyz", a.xyz.T.round(2))), "q": a.charge, "R": a.radius}
+            )
+        ),
+        Step(
+            Table.from_columns(
+                {
+                    "atom": atoms,
+                    "distance": distance.round(3),
+                    "floor": a.radius + b.radius,
+                    "E": pairs.round(3),
+                }
+            ),
+            {"charge": b.charge[0], "radius": b.radius[0]},
+        ),
+        Step(
+            Table.from_columns(
+                {
+                    "atom": np.array(atoms)[heavy],
+                    "type": np.array(CONTACT_TYPES)[a.contact_type[heavy]],
+                    "e": CONTACT_ENERGY[a.contact_type[heavy], b.contact_type[0]],
+                    "g": energies.contact_strength(distance[heavy]).round(3),
+                }
+            ),
+            {"contact_type": CONTACT_TYPES[b.contact_type[0]]},
+        ),
+        Step(
+            Table.from_columns(
+                {
+                    "electrostatic": interface.electrostatic[0].round(3),
+                    "desolvation": interface.desolvation[0].round(3),
+                }
+            )
+        ),
+    ]
+
+
+def surface() -> list[Step]:
+    """Two equal spheres, for which the covered cap has a closed form."""
+    distances = [3.0, 4.0, 5.0, 6.0, 7.0]
+    pairs = [
+        _interface(
+            [simulate.Atom("CB", "ALA", "A", 1, (0, 0, 0)), simulate.Atom("CB", "ALA", "B", 1, (r, 0, 0))]
+        )
+        for r in distances
+    ]
+    radius, alone = surfaces.radii(pairs[0].receptor)[0], pairs[0].accessible[0][0]
+    buried = np.array([pair.buried[0][0] for pair in pairs])
+    cosine = np.minimum(np.array(distances) / (2 * radius), 1)
+    return [
+        Step(Table.from_columns({"R": [radius], "dots": [len(surfaces.dots())], "area": [round(alone, 1)]})),
+        Step(
+            Table.from_columns(
+                {
+                    "r": distances,
+                    "cos θ": cosine.round(3),
+                    "dots covered": (buried / alone * surfaces.DOTS).round().astype(int),
+                    "buried area": buried.round(1),
+                    "exact": (2 * np.pi * radius**2 * (1 - cosine)).round(1),
+                }
+            )
+        ),
+    ]
+
+
+def interface_features() -> list[Step]:
+    """Three receptor residues against two ligand residues."""
+    e, d = np.array([[-3.0, 1.0], [0.5, -2.0], [0.0, 0.5]]), np.array([[0.5, 0.0], [-1.0, 0.5], [0.0, -0.5]])
+    values = features.energy_features(e, d)
+    blocks = {name: values[block] for name, block in features.BLOCKS.items()}
+    return [
+        Step(
+            Table.from_columns(
+                {
+                    "receptor residue": [1, 2, 3],
+                    "E with 1": e[:, 0],
+                    "E with 2": e[:, 1],
+                    "D with 1": d[:, 0],
+                    "D with 2": d[:, 1],
+                }
+            )
+        ),
+        Step(
+            Table.from_records(
+                {
+                    "block": name.replace("_", " "),
+                    "from feature": features.BLOCKS[name].start + 1,
+                    "to": features.BLOCKS[name].stop,
+                    "first": block[0],
+                    "last": block[-1],
+                }
+                for name, block in blocks.items()
+            )
+        ),
+    ]
+
+
+PAGES = [
+    Page(
+        "energy",
+        90,
+        [
+            "structure.physics.energy",
+            "structure.physics.hydrogens",
+            "structure.neighbours",
+            "structure.interface",
+        ],
+        energy,
+    ),
+    Page("surface", 100, ["structure.physics.surface"], surface),
+    Page("interface-features", 110, ["structure.features"], interface_features),
+]

@@ -1,0 +1,92 @@
+"""Every difference between a stored site's results and those of a new run."""
+
+import math
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from reportgen.core.tables.table import DIGITS, Table, plain
+from reportgen.results import storage
+from reportgen.results.stored import StoredSite
+
+ABSENT = "(absent)"
+SHOWN = 200  # characters of a value in a difference
+ROUNDING_ERROR = 1e-12  # what a sum of doubles may leave of an exact zero
+
+
+class Difference(NamedTuple):
+    file: str
+    place: str
+    stored: Any
+    recomputed: Any
+
+
+def same(stored: Any, recomputed: Any, tolerance: float = 0) -> bool:
+    """Counts, calls and text are equal. A float may fall on the other side of its last stored digit."""
+    kinds = {type(stored), type(recomputed)}
+    if float in kinds and kinds <= {int, float}:
+        last_digit = 10.0 ** (math.floor(math.log10(abs(recomputed) or ROUNDING_ERROR)) + 1 - DIGITS)
+        return bool(abs(stored - recomputed) <= 1.001 * max(last_digit, tolerance, ROUNDING_ERROR))
+    if stored in ("", None):  # a table does not tell the two apart
+        return recomputed in ("", None)
+    return len(kinds) == 1 and bool(stored == recomputed)
+
+
+def _tolerance(place: str, tolerances: Mapping[str, float]) -> float:
+    return max((value for pattern, value in tolerances.items() if fnmatchcase(place, pattern)), default=0)
+
+
+def _values(
+    file: str, place: str, old: Any, new: Any, tolerances: Mapping[str, float]
+) -> Iterator[Difference]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        parts = [(key, old.get(key, ABSENT), new.get(key, ABSENT)) for key in old | new]
+    elif isinstance(old, list) and isinstance(new, list):
+        pairs = enumerate(zip_longest(old, new, fillvalue=ABSENT))
+        parts = [(a.get("name", index) if isinstance(a, dict) else index, a, b) for index, (a, b) in pairs]
+    else:
+        if not same(old, new) and not same(old, new, _tolerance(place, tolerances)):
+            shown = (
+                str(value)[:SHOWN] if isinstance(value, dict | list | str) else value for value in (old, new)
+            )
+            yield Difference(file, place, *shown)
+        return
+    for key, a, b in parts:
+        yield from _values(file, f"{place}.{key}" if place else key, a, b, tolerances)
+
+
+def _cells(
+    file: str, name: str, old: Table | None, new: Table | None, tolerances: Mapping[str, float]
+) -> Iterator[Difference]:
+    if old is None or new is None or old.columns != new.columns:
+        yield Difference(file, "columns", *(" ".join(t.columns) if t else ABSENT for t in (old, new)))
+        return
+    if len(old.rows) != len(new.rows):
+        yield Difference(file, "rows", len(old.rows), len(new.rows))
+    allowed = [_tolerance(f"{name}.{column}", tolerances) for column in new.columns]
+    for line, (before, after) in enumerate(zip(old.rows, new.rows), 2):
+        for column, a, b, tolerance in zip(old.columns, before, after, allowed):
+            if not same(a, b, tolerance):
+                yield Difference(file, f"line {line} ({before[0]}), {column}", a, b)
+
+
+def differences(old: StoredSite, new: StoredSite) -> Iterator[Difference]:
+    """Tolerances are the new run's, so a stored file cannot widen its own."""
+    for part in ("title", "description", "spec"):
+        yield from _values(storage.INDEX, part, getattr(old, part), getattr(new, part), {})
+    for part in ("experiments", "methods"):
+        yield from _values(storage.INDEX, part, list(getattr(old, part)), list(getattr(new, part)), {})
+    for name in (name for name in old.experiments if name in new.experiments):
+        before, after = old.experiments[name], new.experiments[name]
+        records = (plain(one._replace(tables={})) for one in (before, after))
+        yield from _values(storage.results_file(name), "", next(records), next(records), after.tolerances)
+        for table in before.tables | after.tables:
+            file = storage.table_file(name, table)
+            yield from _cells(
+                file, table, before.tables.get(table), after.tables.get(table), after.tolerances
+            )
+    for slug in (slug for slug in old.methods if slug in new.methods):
+        yield from _values(
+            storage.method_file(slug), "", plain(old.methods[slug]), plain(new.methods[slug]), {}
+        )

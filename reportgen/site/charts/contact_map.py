@@ -1,0 +1,47 @@
+"""The pairs of residues that touch across an interface, coloured by their energy."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from reportgen.core.tables.table import Table
+from reportgen.site.plots import Axis, Mark, Plot, box
+
+STRONG, WEAK = 1.0, 0.2  # kcal/mol
+HALF_CELL = 0.45
+LEGEND = {
+    "c1": "−1 kcal/mol or less",
+    "c1 faint": "−1 to −0.2",
+    "c7 band": "near zero",
+    "c2 hollow": "+0.2 or more",
+}
+Residues = Sequence[Mapping[str, Any]]
+
+
+def _style(energy: float) -> str:
+    if energy <= -WEAK:
+        return "c1" if energy <= -STRONG else "c1 faint"
+    return "c2 hollow" if energy >= WEAK else "c7 band"
+
+
+def _axis(residues: Residues, down: bool) -> Axis:
+    styles = ["strong" if residue["hot_spot"] else "" for residue in residues]
+    return Axis.of_names([residue["label"] for residue in residues], styles, down)
+
+
+def plot(down: Residues, across: Residues, contacts: Table) -> Plot:
+    """A residue has a `label` and `hot_spot`. A contact has its `row`, its `column` and its `energy`."""
+    marks = []
+    for contact in contacts.records():
+        row, column, energy = contact["row"], contact["column"], contact["energy"]
+        cell = box(column - HALF_CELL, column + HALF_CELL, row - HALF_CELL, row + HALF_CELL)
+        marks.append(
+            Mark(
+                "area",
+                [cell],
+                _style(energy),
+                f"{down[row]['label']} with {across[column]['label']}: {energy}",
+            )
+        )
+    description = f"{len(marks)} contacts between {len(down)} and {len(across)} residues"
+    legend = [Mark("area", [], style, text) for style, text in LEGEND.items()]
+    return Plot("grid", description, _axis(across, False), _axis(down, True), marks, legend)

@@ -1,0 +1,68 @@
+import csv
+import io
+import math
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from reportgen.core.cache import Cache
+from reportgen.core.tables.table import Table
+from reportgen.core.workers import Workers
+from reportgen.results.records import Certificate
+
+TEXT = st.text(alphabet="=+-@' \t\r\n\"a1é", max_size=5)
+
+
+@given(st.lists(st.tuples(TEXT, st.none() | st.integers() | st.floats(), st.booleans()), min_size=1), TEXT)
+def test_tables_come_back_from_tsv_and_hold_no_formula(rows, heading):
+    table = Table.from_records({f"{heading}1": a, "number": b, "flag": c} for a, b, c in rows)
+    assert repr(Table.from_tsv(table.to_tsv(), table.types())) == repr(table).replace("\\r", "\\n")
+    for cells in csv.reader(io.StringIO(table.to_tsv(), newline=""), delimiter="\t"):
+        assert not cells[0].lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r"))
+
+
+@pytest.mark.parametrize("values", [[math.nan, 1.0], [1.0, math.nan]])
+def test_a_fit_that_broke_down_is_the_worst_one(values):
+    assert math.isnan(Certificate.of("svm", "gap", values, 2).worst)
+
+
+def test_the_cache_is_keyed_by_content_and_options(tmp_path):
+    cache = Cache(tmp_path)
+    asked = [(b"a", "x"), (b"a", "y"), (b"b", "x"), (b"a", "x")]
+    assert [cache.get(*key, lambda n=n: n) for n, key in enumerate(asked)] == [0, 1, 2, 0]
+
+
+@pytest.mark.parametrize("damage", [lambda b: b[:-2], lambda b: b.replace(b"[125]", b"[126]"), lambda b: b""])
+def test_a_damaged_cache_entry_is_recomputed(tmp_path, damage):
+    Cache(tmp_path).get(b"a", "", lambda: [125])
+    (entry,) = tmp_path.glob("*/*")
+    entry.write_bytes(damage(entry.read_bytes()))
+    assert Cache(tmp_path).get(b"a", "", lambda: "again") == "again"
+    assert Cache(tmp_path).get(b"a", "", lambda: "and again") == "again"
+
+
+def test_an_unwritable_cache_costs_only_time(tmp_path):
+    (tmp_path / "file").touch()
+    assert Cache(tmp_path / "file").get(b"a", "", lambda: 3) == 3
+
+
+def test_racing_processes_leave_whole_cache_entries(tmp_path):
+
+    keys = [n for n in range(60) for _ in range(4)]
+    with ProcessPoolExecutor(4, get_context("spawn")) as pool:
+        racing = [pool.submit(Cache(tmp_path).get, bytes(n), "", partial(list, range(n, 9000))) for n in keys]
+        assert [future.result()[0] for future in racing] == keys
+    assert len(list(tmp_path.glob("*/*"))) == 60
+    assert all(Cache(tmp_path).get(bytes(n), "", list) == list(range(n, 9000)) for n in range(60))
+
+
+def test_every_executor_keeps_the_order():
+    tasks = list(range(-50, 0))
+    with ThreadPoolExecutor(3) as threads:
+        for workers in (Workers(), Workers(2), Workers(executor=threads)):
+            with workers:
+                assert list(workers.map(abs, tasks, "")) == [-task for task in tasks]

@@ -1,0 +1,29 @@
+"""`site/` is what this code computes from the real data."""
+
+from conftest import ROOT
+
+import reportgen
+from reportgen import audit
+from reportgen.pipeline import building
+from reportgen.results import storage
+from reportgen.spec.loader import as_text
+
+SITE = ROOT / "site"
+
+
+def test_it_shows_the_source_as_it_is_now():
+    for method in storage.read(SITE).methods.values():
+        for module, lines in method.source.items():
+            assert lines == audit.source_of(module).split("\n"), f"{module} changed: rebuild site/"
+
+
+def test_it_is_small_enough_to_publish():
+    assert 0 < sum(path.stat().st_size for path in SITE.rglob("*")) < 20_000_000
+
+
+def test_it_was_built_from_the_papers_spec(shared):
+    assert storage.read(SITE).spec == as_text(building.load_spec(ROOT / "specs/papers.yaml", shared / "data"))
+
+
+def test_every_number_recomputes(shared):
+    assert reportgen.verify(SITE, data=shared / "data")[:20] == []
