@@ -56,6 +56,40 @@ def precision_recall_curve(truth: ArrayLike, score: ArrayLike) -> Curve:
     return Curve(-negated, precision, recall, float(average))
 
 
+def ranks(values: ArrayLike) -> np.ndarray:
+    """From 1 for the least. Tied values share the mean of their ranks."""
+    _, level, ties = np.unique(np.asarray(values), return_inverse=True, return_counts=True)
+    return (ties.cumsum() - (ties - 1) / 2)[level]
+
+
+def auc(truth: ArrayLike, score: ArrayLike) -> float:
+    """The area under the ROC curve: the chance that a positive outscores a negative, a tie counting half.
+
+    `truth` is positive where above zero. With one class only, the area is NaN.
+    """
+    positive = np.asarray(truth) > 0
+    positives, negatives = int(positive.sum()), int((~positive).sum())
+    if not positives or not negatives:
+        return math.nan
+    # eq: AUC = frac{∑_{i "positive"} rank_i − n_1 (n_1 + 1) / 2}{n_1 n_0}
+    return float(ranks(score)[positive].sum() - positives * (positives + 1) / 2) / (positives * negatives)
+
+
+def pearson(first: ArrayLike, second: ArrayLike) -> float:
+    """The correlation of two series; NaN if either never varies."""
+    x, y = np.asarray(first, dtype=float), np.asarray(second, dtype=float)
+    if not len(x) or not np.ptp(x) or not np.ptp(y):
+        return math.nan
+    x, y = x - x.mean(), y - y.mean()
+    # eq: r = frac{x ⋅ y}{‖x‖ ‖y‖} "after centring"
+    return float(x @ y / (np.linalg.norm(x) * np.linalg.norm(y)))
+
+
+def spearman(first: ArrayLike, second: ArrayLike) -> float:
+    """The correlation of their ranks."""
+    return pearson(ranks(first), ranks(second))
+
+
 class Spread(NamedTuple):
     mean: float
     sd: float

@@ -89,3 +89,23 @@ def test_reliability_by_hand():
     found = metrics.reliability([0, 1, 1, 1], [0.1, 0.3, 0.8, 1.0], bins=2)
     assert np.allclose(found[:3], [[2, 2], [0.2, 0.9], [0.5, 1]])
     assert found[3:] == pytest.approx((0.2, (0.01 + 0.49 + 0.04) / 4))
+
+
+@given(seeds)
+def test_auc_counts_the_pairs_in_order(seed):
+    rng = np.random.default_rng(seed)
+    truth, score = np.r_[0, 1, rng.integers(0, 2, 20)], rng.integers(0, 6, 22)
+    pairs = np.sign(score[truth == 1, None] - score[truth == 0])
+    assert metrics.auc(truth, score) == pytest.approx((pairs.mean() + 1) / 2)
+
+
+@given(seeds)
+def test_correlations_equal_scipy_with_ties(seed):
+    stats = pytest.importorskip("scipy.stats")
+    x, y = np.c_[[[0, 9], [1, 7]], np.random.default_rng(seed).integers(0, 6, (2, 15))]
+    assert metrics.pearson(x, y) == pytest.approx(stats.pearsonr(x, y)[0])
+    assert metrics.spearman(x, y) == pytest.approx(stats.spearmanr(x, y)[0])
+
+
+def test_what_cannot_be_measured_is_not_a_number():
+    assert np.isnan([metrics.auc([1, 1], [0, 1]), metrics.pearson([0.1] * 3, [1, 2, 3])]).all()

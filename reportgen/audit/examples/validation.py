@@ -58,6 +58,7 @@ PAGES = [
             "evaluation.splits",
             "evaluation.learners",
             "evaluation.metrics",
+            "evaluation.intervals",
             "experiments.feature_study.validation",
             "structure.families",
         ],

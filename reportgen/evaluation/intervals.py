@@ -1,0 +1,66 @@
+"""How sure one can be of a score, and of a difference between two methods."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+DRAWS = 1000
+
+
+class Estimate(NamedTuple):
+    """A value with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+    def cells(self, name: str) -> dict[str, float]:
+        """As the columns `name`, `name_low` and `name_high` of a table."""
+        return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
+
+
+class Bootstrap(NamedTuple):
+    """Named statistics on all rows, and on each draw. All met the same draws, so differences are paired."""
+
+    values: dict[str, float]
+    draws: dict[str, np.ndarray]
+
+    def of(self, name: str) -> Estimate:
+        return _middle_95(self.values[name], self.draws[name])
+
+    def difference(self, first: str, second: str) -> Estimate:
+        """First minus second."""
+        return _middle_95(self.values[first] - self.values[second], self.draws[first] - self.draws[second])
+
+
+def bootstrap(
+    statistics: Callable[[np.ndarray], Mapping[str, float]],
+    groups: ArrayLike,
+    seed: int | Sequence[int] = 0,
+    draws: int = DRAWS,
+) -> Bootstrap:
+    """`statistics` scores fixed predictions on the row numbers that it is given, in which a row may repeat.
+
+    `groups` names each row's group. Whole groups are drawn, with replacement, because related rows tend to be
+    right or wrong together. A statistic that a draw leaves undefined is NaN there, and that draw is left out.
+    """
+    group = np.unique(np.asarray(groups), return_inverse=True)[1]
+    values = {name: float(value) for name, value in statistics(np.arange(len(group))).items()}
+    drawn = [statistics(rows) for rows in _resampled_rows(group, np.random.default_rng(seed), draws)]
+    return Bootstrap(values, {name: np.array([one[name] for one in drawn], float) for name in values})
+
+
+def _resampled_rows(group: np.ndarray, rng: np.random.Generator, draws: int) -> Iterator[np.ndarray]:
+    count = group.max() + 1
+    for _ in range(draws):
+        times_drawn = np.bincount(rng.integers(count, size=count), minlength=count)
+        yield np.repeat(np.arange(len(group)), times_drawn[group])
+
+
+def _middle_95(value: float, draws: np.ndarray) -> Estimate:
+    defined = draws[~np.isnan(draws)]
+    # eq: (low, high) = (Q_{0.025}(θ^*), Q_{0.975}(θ^*))
+    low, high = np.quantile(defined, [0.025, 0.975]) if len(defined) else (np.nan, np.nan)
+    return Estimate(*np.round([value, low, high], 9).tolist())
