@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from reportgen.core.arrays import spans
 from reportgen.core.errors import InputError
+from reportgen.structure.annotations import Annotations
 from reportgen.structure.parameters import AMINO_ACID_OF_TYPE, ATOMS, HEAVY_SLOTS, LETTERS
 
 T = TypeVar("T")
+_EXPERIMENTS = ("DIFFRACTION", "CRYSTALLOGRAPHY", "MICROSCOPY", "NMR")
 RESIDUE_FIELDS = np.dtype([("name", "S8"), ("number", "S12"), ("insertion", "S4")])
 
 
@@ -23,30 +25,43 @@ def _integer(word: str) -> int | str:
     return int(word) if word.removeprefix("-").isdecimal() else word
 
 
+class Source(NamedTuple):
+    """What a structure knows of its file."""
+
+    counts: dict[str, int]  # of what the file held and what was left out
+    method: str  # the experiment that the file names, if any, in capitals
+    residues: Annotations  # all that it lists, ligands too: `chain`, `name`, `number` and `size` in atoms
+
+
 class Structure:
     """The heavy atoms of the protein chains: one conformer, under standard names, chain after chain.
 
-    Per atom: `xyz` (n × 3, Å), `b_factor`, `kind` (a row of `parameters.ATOMS`) and `residue` (an index).
-    Per residue: `chain` (an index into `chains`) and `labels`, the file's name, number and insertion code.
-    `counts` says what the file held and what was left out. `predicted` is false if it names an experiment.
+    `atoms` holds `xyz` (n × 3, Å), `b_factor`, `kind` (a row of `parameters.ATOMS`), `residue` (an index) and
+    `record` (which of the file's atom records it is, from 0).
+    `residues` holds `chain` (an index into `chains`), the file's `name`, `number` and `insertion` code, and
+    `position` (a row of `source.residues`).
+    Both take further annotations, which follow their atoms and residues through every selection.
     """
 
     def __init__(
-        self,
-        xyz: np.ndarray,
-        b_factor: np.ndarray,
-        kind: np.ndarray,
-        residue: np.ndarray,
-        chain: np.ndarray,
-        labels: np.ndarray,
-        chains: Sequence[str],
-        counts: dict[str, int],
-        predicted: bool,
+        self, atoms: Annotations, residues: Annotations, chains: Sequence[str], source: Source
     ) -> None:
-        self.xyz, self.b_factor, self.kind, self.residue = xyz, b_factor, kind, residue
-        self.chain, self.labels, self.chains = chain, labels, tuple(chains)
-        self.counts, self.predicted = counts, predicted
+        self.atoms, self.residues, self.chains, self.source = atoms, residues, tuple(chains), source
+        self.xyz, self.b_factor, self.kind = atoms.xyz, atoms.b_factor, atoms.kind
+        self.residue, self.chain, self.counts = atoms.residue, residues.chain, source.counts
         self._derived: dict[object, Any] = {}
+
+    def annotate_atoms(self, **arrays: np.ndarray) -> "Structure":
+        """A copy with these annotations added or replaced."""
+        return Structure(self.atoms.set(**arrays), self.residues, self.chains, self.source)
+
+    def annotate_residues(self, **arrays: np.ndarray) -> "Structure":
+        return Structure(self.atoms, self.residues.set(**arrays), self.chains, self.source)
+
+    @property
+    def predicted(self) -> bool:
+        """Whether it may be a prediction: its file names no experiment."""
+        return not any(word in self.source.method for word in _EXPERIMENTS)
 
     def __len__(self) -> int:
         return len(self.xyz)
@@ -95,11 +110,10 @@ class Structure:
 
     def identify(self, residues: np.ndarray | slice = slice(None)) -> list[tuple[str, int | str, str, str]]:
         """The author's chain, number, insertion code and name. A number that is not decimal stays text."""
+        columns = self.chain, self.residues.number, self.residues.insertion, self.residues.name
         return [
-            (self.chains[chain], _integer(text(number)), text(insertion), text(name))
-            for chain, (name, number, insertion) in zip(
-                self.chain[residues].tolist(), self.labels[residues].tolist()
-            )
+            (self.chains[chain], _integer(number), insertion, name)
+            for chain, number, insertion, name in zip(*(column[residues].tolist() for column in columns))
         ]
 
     def derived(self, function: Callable[["Structure"], T]) -> T:
@@ -120,13 +134,8 @@ class Structure:
         sizes = self.starts[residues + 1] - self.starts[residues]
         atoms = spans(self.starts[residues], sizes)
         return Structure(
-            self.xyz.take(atoms, axis=0),
-            self.b_factor[atoms],
-            self.kind[atoms],
-            np.repeat(np.arange(len(residues)), sizes),
-            np.repeat(np.arange(len(picked)), lengths),
-            self.labels[residues],
+            self.atoms.take(atoms).set(residue=np.repeat(np.arange(len(residues)), sizes)),
+            self.residues.take(residues).set(chain=np.repeat(np.arange(len(picked)), lengths)),
             names,
-            self.counts,
-            self.predicted,
+            self.source,
         )

@@ -371,3 +371,14 @@ def test_every_spelling_of_an_atom_finds_its_slot():
 def test_the_bundled_complexes_are_what_the_generator_writes():
     for name, atoms in simulate.complexes().items():
         assert_same(read_structure(bundled(f"simulated_structures/{name}")), atoms)
+
+
+def test_annotations_follow_their_atoms_and_residues_through_a_selection():
+    structure = read(pdb([WATER, *DIMER])).annotate_atoms(height=positions(DIMER)[:, 2])
+    second = structure.annotate_residues(serial=np.arange(31)).select(["B"])
+    np.testing.assert_array_equal(second.atoms.height, positions(B)[:, 2])
+    assert list(second.residues.serial) == list(range(20, 31)) and "serial" not in structure.residues
+    assert second.atoms.record[0] == 1 + len(A) and second.source.residues.name[0] == "HOH"
+    assert list(second.source.residues.name[second.residues.position]) == list(second.residues.name)
+    with pytest.raises(ValueError, match="one length"):
+        structure.annotate_atoms(height=np.zeros(3))

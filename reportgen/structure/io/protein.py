@@ -8,7 +8,8 @@ import numpy as np
 
 from reportgen.core.arrays import run_starts, spans
 from reportgen.core.errors import InputError
-from reportgen.structure.atoms import Structure, text
+from reportgen.structure.annotations import Annotations
+from reportgen.structure.atoms import Source, Structure, text
 from reportgen.structure.io import backbone, names
 from reportgen.structure.io.alternates import one_conformer
 from reportgen.structure.io.records import Parsed, Records, characters, run_sizes, stops_early
@@ -79,18 +80,20 @@ def protein_of(parsed: Parsed, counts: dict[str, int]) -> Structure:
     counts |= _tally(written[~kept & (records.size > 0)], _left_out)
     counts |= _tally(written[kept & (role != names.USUAL)], meanings.reading)
     residue = np.repeat(np.arange(len(residues)), sizes[residues])
+    fields = ("name", "number", "insertion")
+    labels = {field: np.char.strip(records.labels[field]).astype(str) for field in fields}
+    listed = Annotations(chain=np.char.strip(records.chain).astype(str), size=records.size, **labels)
     return Structure(
-        records.xyz.take(atoms, axis=0),
-        records.b_factor.take(atoms),
-        (residue_type[residues] * HEAVY_SLOTS).take(residue) + slot.take(atoms),
-        residue,
-        chain,
-        records.labels.take(residues),
-        chains,
-        {what: count for what, count in counts.items() if count},
-        not any(
-            word in parsed.method for word in (b"DIFFRACTION", b"NMR", b"MICROSCOPY", b"CRYSTALLOGRAPHY")
+        Annotations(
+            xyz=records.xyz.take(atoms, axis=0),
+            b_factor=records.b_factor.take(atoms),
+            kind=(residue_type[residues] * HEAVY_SLOTS).take(residue) + slot.take(atoms),
+            residue=residue,
+            record=atoms,
         ),
+        Annotations(**labels).take(residues).set(chain=chain, position=residues),
+        chains,
+        Source({what: count for what, count in counts.items() if count}, text(parsed.method), listed),
     )
 
 
