@@ -16,7 +16,7 @@ from reportgen.evaluation.metrics import reliability, scores
 from reportgen.evaluation.splits import grouped_folds, train_test
 from reportgen.models.logistic import logistic
 from reportgen.structure.classification import classifier, labelled
-from reportgen.structure.classification.descriptors import CONTACT, LABELS, NAMES, SIDE, describe
+from reportgen.structure.classification.descriptors import ALL, COLUMNS, CONTACT, SIDE, describe, views
 from reportgen.structure.families import families
 from reportgen.structure.interface import Interface
 from reportgen.structure.io.readers import read_structure
@@ -35,7 +35,7 @@ def described(atoms, receptor="A", ligand="B"):
 
 
 def log_odds(model, rows):
-    return model.baseline + model.pushes(rows).sum(axis=1)
+    return model.obligate.log_odds(rows)
 
 
 def test_descriptors_equal_their_definitions():
@@ -81,7 +81,7 @@ def test_descriptors_ignore_the_order_of_the_sides_and_the_style_of_the_file():
     dressed = sorted(atoms + hydrogens, key=lambda a: (a.chain, a.number)) + waters
     restyled = [a._replace(number=3 * a.number + 7, b_factor=a.number * 4.0, occupancy=0.5) for a in atoms]
     expected = described(atoms)
-    assert list(expected) == list(NAMES)
+    assert list(expected) == list(COLUMNS)
     assert described(atoms, "B", "A") == described(dressed) == described(restyled) == expected
     assert describe(peptides.interface(peptides.cif(atoms))) == expected
 
@@ -100,7 +100,7 @@ def test_a_graze_has_finite_descriptors_and_is_unlike_the_training_data():
     (found,) = classifier.load().assess([described(first + second)])
     assert 0 < found.probability < 1
     assert found.unlike_training
-    assert LABELS["size"] in found.unusual
+    assert "size" in found.unusual
 
 
 def test_a_pair_scores_the_mean_of_its_two_sides_each_paired_with_itself(shipped):
@@ -116,9 +116,11 @@ def test_a_label_that_is_nothing_but_symmetry_cannot_be_learned():
     rng = np.random.default_rng(0)
     equal, sides = np.arange(1600) % 2 == 0, rng.normal(size=(2, 1600, len(SIDE)))
     sides[1, equal] = sides[0, equal]
-    rows = [dict(zip(NAMES, row)) for row in np.hstack([*sides, rng.normal(size=(1600, len(CONTACT)))])]
-    model = classifier.fit(rows[:800], equal[:800], np.arange(800), equal[:800])
-    assert np.mean((model.probability(rows[800:]) > 0.5) == equal[800:]) < 0.56
+    rows = [dict(zip(COLUMNS, row)) for row in np.hstack([*sides, rng.normal(size=(1600, len(CONTACT)))])]
+    model = classifier.fit(
+        rows[:800], np.where(equal, "obligate", "transient")[:800], np.arange(800), equal[:800]
+    )
+    assert np.mean((model.obligate.probability(rows[800:]) > 0.5) == equal[800:]) < 0.56
 
 
 def real(shared, shipped, row):
@@ -150,10 +152,13 @@ def test_merging_the_chains_of_a_side_leaves_the_score(shared, shipped):
 
 def test_held_out_families_meet_the_floors_with_calibrated_probabilities(shipped):
     rows, y, family, homomer = map(np.array, shipped.training_set())
+    labels, y = y, y == "obligate"
     found = np.zeros((5, len(y)))
     for seed, probability in enumerate(found):
         for a, b in train_test(grouped_folds(2 * y + homomer, family, 5, np.random.default_rng(seed))):
-            probability[b] = classifier.fit(rows[a], y[a], family[a], homomer[a]).probability(rows[b])
+            probability[b] = classifier.fit(rows[a], labels[a], family[a], homomer[a]).obligate.probability(
+                rows[b]
+            )
     assert np.mean((found > 0.5) == y) >= 0.85
     assert np.mean([scores(y[~homomer], p[~homomer] > 0.5).balanced_accuracy for p in found]) >= 0.83
     assert reliability(np.tile(y, 5), found.ravel()).calibration_error < 0.05
@@ -164,7 +169,9 @@ def test_the_bundled_model_is_the_fit_to_the_shipped_table_and_survives_saving(s
     classifier.save(model, tmp_path / "model.json")
     for loaded in (classifier.load(), classifier.load(tmp_path / "model.json")):
         assert np.allclose(
-            loaded.probability(shipped.descriptors), model.probability(shipped.descriptors), atol=1e-4
+            loaded.obligate.probability(shipped.descriptors),
+            model.obligate.probability(shipped.descriptors),
+            atol=1e-4,
         )
 
 
@@ -172,7 +179,9 @@ def test_the_drivers_add_up_to_the_probability(shipped):
     model = classifier.load()
     for found in model.assess(shipped.descriptors[:20]):
         pushes = [push for _, _, push in found.drivers]
-        assert 1 / (1 + np.exp(-model.baseline - sum(pushes))) == pytest.approx(found.probability)
+        assert 1 / (1 + np.exp(-model.obligate.baseline - sum(pushes))) == pytest.approx(
+            found.probability, abs=1e-4
+        )
         assert np.all(np.diff(np.abs(pushes)) <= 1e-9)
         assert not found.unlike_training
     assert model.assess([]) == []
@@ -180,9 +189,9 @@ def test_the_drivers_add_up_to_the_probability(shipped):
 
 def test_a_model_stored_by_the_first_release_opens():
     model = classifier.load(ROOT / "tests/stored/interface_model_1.json")
-    typical = dict(zip(LABELS, model.scaler.mean))
-    row = {name: typical[name.removeprefix("side1_").removeprefix("side2_")] for name in NAMES}
-    assert model.probability([row])[0] == pytest.approx(0.4966, abs=1e-4)
+    typical = dict(zip(ALL, model.obligate.scaler.mean))
+    row = {name: typical[name.removeprefix("side1_").removeprefix("side2_")] for name in COLUMNS}
+    assert model.obligate.probability([row])[0] == pytest.approx(0.4966, abs=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -192,12 +201,12 @@ def test_a_model_stored_by_the_first_release_opens():
         ({"baseline": None}, "damaged"),
         ({"scaler": {"mean": [0], "scale": [1]}}, "damaged"),
         ({"training": []}, "damaged"),
-        ({"descriptors": ["area"]}, "other descriptors"),
+        ({"descriptors": ["aura"]}, "other descriptors"),
         ({"format": 99}, "Upgrade"),
     ],
 )
 def test_a_wrong_model_file_is_refused(change, message, tmp_path):
-    saved = json.loads(bundled(classifier.BUNDLED).read_bytes())
+    saved = json.loads((ROOT / "tests/stored/interface_model_1.json").read_bytes())
     (tmp_path / "model.json").write_text(json.dumps(saved | change))
     with pytest.raises(InputError, match=message):
         classifier.load(tmp_path / "model.json")
@@ -206,8 +215,12 @@ def test_a_wrong_model_file_is_refused(change, message, tmp_path):
 def test_fitting_needs_both_classes_and_works_on_the_fewest_rows(shipped):
     rows = shipped.descriptors[:4]
     with pytest.raises(InputError, match="two families"):
-        classifier.fit(rows, [1, 1, 1, 0], list("abcd"), [0] * 4)
-    assert np.isfinite(classifier.fit(rows, [1, 1, 0, 0], list("abab"), [0] * 4).probability(rows)).all()
+        classifier.fit(rows, ["obligate"] * 3 + ["transient"], list("abcd"), [0] * 4)
+    assert np.isfinite(
+        classifier.fit(
+            rows, ["obligate"] * 2 + ["transient"] * 2, list("abab"), [0] * 4
+        ).obligate.probability(rows)
+    ).all()
 
 
 @given(st.integers(0, 10**6), st.floats(0.01, 30))
@@ -258,7 +271,7 @@ def test_the_shipped_table_equals_the_structures(chunk, shared, shipped, tmp_pat
         assert np.array_equal(getattr(found, name), getattr(shipped, name)[part])
     assert np.allclose(found.features, shipped.features[part], atol=2e-3)
     # Areas count dots, and another processor may round a few of them the other way.
-    difference = classifier.views(found.descriptors) - classifier.views(shipped.descriptors[part])
-    in_deviations = np.abs(difference) / classifier.load().scaler.scale
+    difference = views(found.descriptors, ALL) - views(shipped.descriptors[part], ALL)
+    in_deviations = np.abs(difference) / classifier.load().obligate.scaler.scale
     assert in_deviations.max() < 0.3
     assert in_deviations.mean() < 1e-3

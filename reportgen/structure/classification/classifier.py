@@ -1,14 +1,9 @@
-"""The interface model: the log odds of obligate are a sum of one smooth curve per descriptor.
+"""The interface model answers two questions: is an interface real, and if so, is it obligate or transient?
 
-Each side is scored alone, by the same curves, and the two scores are averaged. No term involves both sides'
-own descriptors, so the model has no way to notice that they are equal. That matters, since every homodimer in
-the training data is labelled obligate. (Averaging the descriptors first and the curves second would not do:
-the mean of two different sides lies nearer the centre than that of two equal ones, and a curve can see that.)
-
-The ridge penalty and the calibration both come from folds that hold out whole families of the training rows.
+Each question has its own scorer, fitted to the rows whose labels answer it. A saved scorer names its
+descriptors, and a descriptor never changes its definition, so a saved model keeps its answers.
 """
 
-from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,158 +13,151 @@ from reportgen.core import versioned
 from reportgen.core.errors import InputError
 from reportgen.core.files import PathLike, bundled, write_atomic
 from reportgen.core.tables.table import plain
-from reportgen.evaluation.splits import grouped_folds, train_test
-from reportgen.models.calibration import Platt, sigmoid
-from reportgen.models.checks import stored_array
-from reportgen.models.logistic import logistic
-from reportgen.models.scaling import Scaler
-from reportgen.structure.classification.descriptors import LABELS, VIEWS
+from reportgen.structure.classification import curves, descriptors
+from reportgen.structure.classification.curves import Curves
+from reportgen.structure.classification.descriptors import Rows
+from reportgen.structure.classification.labels import BIOLOGICAL, CRYSTAL, OBLIGATE, TRANSIENT
 
 HOLDS = "an interface model"
 BUNDLED = "interface_model.json"
-PENALTIES = (30.0, 10.0, 3.0, 1.0)
-FOLDS = 5
-FURTHEST = 4.0  # standard deviations; a curve is flat beyond
-MARGIN = 0.5  # standard deviations outside the training range, beyond which a value is unusual
-Rows = Sequence[Mapping[str, float]]
+DECIMALS = 4  # of a probability
 
 
-class Assessment(NamedTuple):
-    """A driver is a descriptor's name, its mean over the sides and its push in log odds; strongest first."""
+class Driver(NamedTuple):
+    descriptor: str
+    value: float  # the mean over the sides
+    contribution: float  # to the log odds
 
-    probability: float
-    unlike_training: bool
-    drivers: list[tuple[str, float, float]]
+
+class Answer(NamedTuple):
+    """One scorer's view of one interface."""
+
+    probability: float | None
+    drivers: list[Driver]  # strongest first
     unusual: list[str]  # the descriptors that lie outside the training data
 
 
+class Assessment(NamedTuple):
+    call: str  # `CRYSTAL`, or else the kind
+    probability: Any  # of obligate, against transient; a float, or None
+    biological: float | None  # the probability that the interface is no crystal contact
+    kind: str  # the call if the interface is known to be real
+    drivers: list[Driver]
+    biological_drivers: list[Driver]
+    unusual: list[str]
+
+    @property
+    def unlike_training(self) -> bool:
+        return bool(self.unusual)
+
+
 class Model(NamedTuple):
-    scaler: Scaler
-    limits: np.ndarray  # (2, d): the least and the greatest standardised value in training
-    centre: np.ndarray  # (d, 2): the mean of each term in training
-    weights: np.ndarray  # (d, 2)
-    baseline: float  # the log odds when no descriptor pushes
-    training: dict[str, float]  # rows, families, the penalty chosen, and the solver's worst residual
+    """A scorer is None if the training labels did not answer its question."""
 
-    def pushes(self, rows: Rows) -> np.ndarray:
-        """What each descriptor adds to each row's log odds."""
-        # eq: push_j = w_j ⋅ (t_j − mean(t_j))
-        return ((terms(_standardised(rows, self.scaler)) - self.centre) * self.weights).sum(axis=2)
+    obligate: Curves | None
+    biological: Curves | None
+    cut: float  # the probability of biological under which the call is `CRYSTAL`
+    saw_transient_homomer: bool
 
-    def probability(self, rows: Rows) -> np.ndarray:
-        # eq: P("obligate") = σ(b + ∑_j push_j)
-        return sigmoid(self.baseline + self.pushes(rows).sum(axis=1))
-
-    def unusual(self, rows: Rows) -> np.ndarray:
-        """Per row and descriptor, whether either side lies clearly outside what the model was fitted to."""
-        z = _standardised(rows, self.scaler)
-        return ((z < self.limits[0] - MARGIN) | (z > self.limits[1] + MARGIN)).any(axis=1)
+    def __getattr__(self, name: str) -> Any:  # until interface-classification uses `obligate`
+        if name == "training" and self.obligate:
+            return self.obligate.training._asdict()
+        if name not in ("probability", "unusual", "pushes"):
+            raise AttributeError(name)
+        return getattr(self.obligate, name.replace("pushes", "contributions"))
 
     def assess(self, rows: Rows) -> list[Assessment]:
-        found, labels = [], np.array(list(LABELS.values()))
-        columns = self.probability(rows), views(rows).mean(axis=1), self.pushes(rows), self.unusual(rows)
-        for probability, values, pushes, unusual in zip(*columns):
-            order = np.argsort(-np.abs(pushes).round(9), kind="stable")
-            drivers = list(zip(labels[order].tolist(), values[order].tolist(), pushes[order].tolist()))
-            found.append(
-                Assessment(float(probability), bool(unusual.any()), drivers, labels[unusual].tolist())
-            )
-        return found
+        return list(map(self._assessment, _answers(self.obligate, rows), _answers(self.biological, rows)))
 
-
-def views(rows: Rows) -> np.ndarray:
-    """The descriptors as each side sees them: (rows, 2, d)."""
-    values = [row[name] for row in rows for view in VIEWS for name in view]
-    return np.array(values, dtype=float).reshape(len(rows), 2, len(LABELS))
-
-
-def _standardised(rows: Rows, scaler: Scaler) -> np.ndarray:
-    return scaler.transform(views(rows).reshape(-1, len(LABELS))).reshape(-1, 2, len(LABELS))
-
-
-def terms(z: np.ndarray) -> np.ndarray:
-    """A line and a rounded V per descriptor, averaged over the sides: (rows, 2, d) to (rows, d, 2).
-
-    Together they make a curve with one slope for low values and another for high ones.
-    """
-    z = z.clip(-FURTHEST, FURTHEST)
-    # eq: t_j = frac{1}{2} ∑_{"sides"} (z_j, sqrt{1 + z_j^2})
-    return np.stack([z, np.sqrt(1 + z**2)], axis=3).mean(axis=1)
-
-
-def row_weights(obligate: np.ndarray, homomer: np.ndarray) -> np.ndarray:
-    """The two classes count alike, and so do the heteromers and the homomers within a class.
-
-    A kind with under a tenth of its class's rows is weighted as if it had a tenth, so that a few rows cannot
-    rule.
-    """
-    kind = 2 * obligate + homomer
-    members = np.bincount(obligate, minlength=2)[kind // 2]
-    # eq: c_i ∝ frac{1}{max(n_{"kind"}, n_{"class"} / 10)}
-    weight = 1 / np.maximum(np.bincount(kind)[kind], members / 10)
-    return weight / np.bincount(obligate, weight)[kind // 2] * len(kind) / 2
-
-
-def fit(rows: Rows, obligate: ArrayLike, families: ArrayLike, homomer: ArrayLike, seed: int = 0) -> Model:
-    """`homomer` only weights the rows; the model never sees it."""
-    positive, homomers, family = np.asarray(obligate, bool), np.asarray(homomer, bool), np.asarray(families)
-    if min(len(set(family[positive])), len(set(family[~positive]))) < 2:
-        raise InputError(
-            "a model needs two families of obligate interfaces and two of transient", "Label more"
+    def _assessment(self, obligate: Answer, real: Answer) -> Assessment:
+        if obligate.probability is None:
+            kind = BIOLOGICAL
+        else:
+            kind = OBLIGATE if obligate.probability >= 0.5 else TRANSIENT
+        call = CRYSTAL if real.probability is not None and real.probability < self.cut else kind
+        # The scorer of obligate has seen no crystal contact, so it is no news that one is unlike its data.
+        unusual = real.unusual if call == CRYSTAL else list(dict.fromkeys(obligate.unusual + real.unusual))
+        return Assessment(
+            call, obligate.probability, real.probability, kind, obligate.drivers, real.drivers, unusual
         )
-    scaler = Scaler.fit(views(rows).reshape(-1, len(LABELS)))
-    z, weight = _standardised(rows, scaler), row_weights(positive, homomers)
-    centre = np.average(terms(z), axis=0, weights=weight)
-    X = (terms(z) - centre).reshape(len(z), -1)
 
-    count = len(set(family))
-    fold = grouped_folds(2 * positive + homomers, family, min(FOLDS, count), np.random.default_rng(seed))
-    held_out, residuals = np.zeros((len(PENALTIES), len(X))), []
-    for train, test in train_test(fold):
-        for odds, penalty in zip(held_out, PENALTIES):
-            line = logistic(X[train], positive[train], weight[train], penalty)
-            odds[test] = X[test] @ line.weights + line.bias
-            residuals.append(line.residual)
-    # eq: λ = argmin_λ ∑_i c_i log(1 + e^{∓f_i(λ)}) "out of fold"
-    best = int((np.logaddexp(0, np.where(positive, -held_out, held_out)) @ weight).round(6).argmin())
-    line, platt = logistic(X, positive, weight, PENALTIES[best]), Platt.fit(held_out[best], positive, weight)
-    return Model(
-        scaler,
-        np.array([z.min(axis=(0, 1)), z.max(axis=(0, 1))]),
-        centre,
-        platt.slope * line.weights.reshape(centre.shape),
-        float(platt.log_odds(line.bias)),
-        {
-            "rows": len(X),
-            "families": count,
-            "penalty": PENALTIES[best],
-            "residual": max(*residuals, line.residual),
-        },
-    )
+
+def _answers(scorer: Curves | None, rows: Rows) -> list[Answer]:
+    if scorer is None or not len(rows):
+        return [Answer(None, [], []) for _ in rows]
+    names, means = np.array(scorer.descriptors), descriptors.views(rows, scorer.descriptors).mean(axis=1)
+    columns = scorer.probability(rows), means, scorer.contributions(rows), scorer.unusual(rows)
+    answers = []
+    for probability, values, contributions, unusual in zip(*columns):
+        drivers = map(Driver, scorer.descriptors, values.tolist(), contributions.tolist())
+        strongest = sorted(drivers, key=lambda driver: -round(abs(driver.contribution), 9))
+        answers.append(Answer(round(float(probability), DECIMALS), strongest, names[unusual].tolist()))
+    return answers
+
+
+def fit(rows: Rows, labels: ArrayLike, families: ArrayLike, homomer: ArrayLike, seed: int = 0) -> Model:
+    """Fit each scorer for which the labels have two families on either side of its question."""
+    label, family, homomers = np.asarray(labels), np.asarray(families), np.asarray(homomer, bool)
+    if label.dtype.kind != "U":  # until the kinds pass labels
+        label = np.where(label, OBLIGATE, TRANSIENT)
+
+    def scorer(yes: np.ndarray, no: np.ndarray) -> Curves | None:
+        if min(len(set(family[yes])), len(set(family[no]))) < 2:
+            return None
+        asked = np.flatnonzero(yes | no)
+        kind = 2 * yes[asked] + homomers[asked]
+        chosen = [rows[row] for row in asked.tolist()]
+        return curves.fit(chosen, descriptors.ALL, yes[asked], kind, family[asked], seed)
+
+    obligate = scorer(label == OBLIGATE, label == TRANSIENT)
+    biological = scorer(label != CRYSTAL, label == CRYSTAL)
+    if obligate is None and biological is None:
+        cause = (
+            "a model needs two families of obligate interfaces and two of transient, "
+            "or two of crystal contacts and two of real interfaces"
+        )
+        raise InputError(cause, "Label more")
+    return Model(obligate, biological, 0.5, bool(homomers[label == TRANSIENT].any()))
+
+
+def completed(model: Model) -> Model:
+    """With the bundled scorer of obligate against transient, if the model has none of its own."""
+    return model._replace(obligate=model.obligate or load().obligate)
 
 
 def save(model: Model, path: PathLike) -> None:
-    write_atomic(path, versioned.encode(HOLDS, {"descriptors": list(LABELS), **plain(model)}))
+    write_atomic(path, versioned.encode(HOLDS, plain(model)))
 
 
 def load(path: PathLike | None = None) -> Model:
     """A saved model; by default the bundled one."""
     source = bundled(BUNDLED) if path is None else path
 
-    def restore(saved: dict[str, Any]) -> Model:
-        if saved["descriptors"] != list(LABELS):
-            raise InputError(
-                "was fitted to other descriptors than this release computes", "Fit it again", source
-            )
-        d = len(LABELS)
-        stored_array(saved["scaler"]["mean"], (d,))
+    def scorer(saved: versioned.Payload | None) -> Curves | None:
+        if saved is None:
+            return None
+        if not set(saved["descriptors"]) <= set(descriptors.ALL):
+            cause = "was fitted to other descriptors than this release computes"
+            raise InputError(cause, "Upgrade reportgen, or fit the model again", source)
+        return Curves.from_dict(saved)
+
+    def restore(saved: versioned.Payload) -> Model:
         return Model(
-            Scaler.from_dict(saved["scaler"]),
-            stored_array(saved["limits"], (2, d)),
-            stored_array(saved["centre"], (d, 2)),
-            stored_array(saved["weights"], (d, 2)),
-            float(stored_array(saved["baseline"], ())),
-            {name: saved["training"][name] + 0 for name in ("rows", "families", "penalty", "residual")},
+            scorer(saved["obligate"]),
+            scorer(saved["biological"]),
+            float(saved["cut"]),
+            bool(saved["saw_transient_homomer"]),
         )
 
-    return versioned.load(source, HOLDS, restore)
+    return versioned.load(source, HOLDS, restore, _from_format_1)
+
+
+def _from_format_1(saved: versioned.Payload) -> versioned.Payload:
+    """Such a model is one scorer, of obligate against transient."""
+    names = [descriptors.RENAMED.get(name, name) for name in saved["descriptors"]]
+    return {
+        "obligate": saved | {"descriptors": names},
+        "biological": None,
+        "cut": 0.0,
+        "saw_transient_homomer": False,
+    }

@@ -6,6 +6,9 @@ of the protein's heavy atoms: never from B-factors, waters, hydrogens, ligands, 
 chains.
 """
 
+import math
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 
 from reportgen.structure.atoms import Structure
@@ -14,7 +17,7 @@ from reportgen.structure.parameters import ATOMS, CA, HEAVY_SLOTS
 
 SIDE = {
     "area": "buried area (log Å²)",
-    "greasy_area": "buried area of hydrophobic side chains (log Å²)",
+    "hydrophobic_area": "buried area of hydrophobic side chains (log Å²)",
     "area_per_residue": "buried area per interface residue (Å²)",
     "polar": "polar share of the buried area",
     "ionic": "share of the buried area on charged groups",
@@ -38,15 +41,32 @@ CONTACT = {
     "packing": "atom contacts per Å² buried",
     "hydrogen_bonds": "polar contacts within 3.5 Å per 100 Å² buried",
     "apolar_contacts": "share of contacts between two apolar atoms",
-    "greasy_contacts": "share of contacts between two hydrophobic side chains",
+    "hydrophobic_contacts": "share of contacts between two hydrophobic side chains",
     "backbone_contacts": "share of atom pairs within 7 Å that join the two backbones",
     "charge_repulsion": "repulsion of nearby charges, for the size of the interface",
 }
-LABELS = SIDE | CONTACT
-# The columns that make up each side's view: its own descriptors, then those of the contacts.
-VIEWS = [[*(f"side{k}_{name}" for name in SIDE), *CONTACT] for k in (1, 2)]
-NAMES = tuple(dict.fromkeys([*VIEWS[0][: len(SIDE)], *VIEWS[1]]))
+LABELS = SIDE | CONTACT  # until the kinds use templates/descriptors.html
+ALL = (*SIDE, *CONTACT)
+RENAMED = {"greasy_area": "hydrophobic_area", "greasy_contacts": "hydrophobic_contacts"}  # since format 1
+COLUMNS = (*(f"side{k}_{name}" for k in (1, 2) for name in SIDE), *CONTACT)
 DECIMALS = 4
+Rows = Sequence[Mapping[str, float]]  # interfaces, each with its values by `COLUMNS`
+
+
+def columns_of(name: str) -> tuple[str, str]:
+    """Where a descriptor is found for each side. The sides share those of the contacts."""
+    return (f"side1_{name}", f"side2_{name}") if name in SIDE else (name, name)
+
+
+def views(rows: Rows, names: Sequence[str]) -> np.ndarray:
+    """These descriptors as each side sees them: (rows, 2, names)."""
+    columns = [column for side in zip(*map(columns_of, names)) for column in side]
+    return np.array([[row[column] for column in columns] for row in rows], float).reshape(-1, 2, len(names))
+
+
+def buried_area(row: Mapping[str, float]) -> float:
+    """In Å², both sides together."""
+    return sum(math.expm1(row[column]) for column in columns_of("area"))
 
 
 def _residues(names: str) -> np.ndarray:
@@ -59,16 +79,16 @@ BACKBONE = np.isin(ATOMS.name, ["N", "CA", "C", "O", "OXT"])
 ALIPHATIC, AROMATIC = _residues("ILE LEU MET VAL"), _residues("PHE TRP TYR")
 SMALL, CYSTEINE = _residues("ALA GLY PRO"), _residues("CYS")
 BASIC, ACIDIC = _residues("ARG LYS"), _residues("ASP GLU")
-GREASY = (ALIPHATIC | AROMATIC | SMALL | CYSTEINE) & ~POLAR & ~BACKBONE
+HYDROPHOBIC = (ALIPHATIC | AROMATIC | SMALL | CYSTEINE) & ~POLAR & ~BACKBONE
 CHARGE = (ATOMS.name == "NZ") + np.isin(ATOMS.name, ["NH1", "NH2"]) / 2 - (ACIDIC & POLAR & ~BACKBONE) / 2
 
 
 def describe(interface: Interface) -> dict[str, float]:
-    """The descriptors by `NAMES`. The sides are sorted by their values, so swapping them changes nothing."""
+    """The values by `COLUMNS`. The sides are sorted by their values, so swapping them changes nothing."""
     sides = map(_side, interface.sides, interface.accessible, interface.buried, interface.neighbours)
     first, second = sorted([round(float(side[name]), DECIMALS) for name in SIDE] for side in sides)
     contact = _contact(interface)
-    return dict(zip(NAMES, [*first, *second, *(round(float(contact[name]), DECIMALS) for name in CONTACT)]))
+    return dict(zip(COLUMNS, [*first, *second, *(round(float(contact[name]), DECIMALS) for name in CONTACT)]))
 
 
 def _side(
@@ -87,7 +107,7 @@ def _side(
     exposure = np.log((alone.sum() + 1) / len(side) ** 0.76)
     return {
         "area": np.log(area),
-        "greasy_area": np.log(area * (patch @ GREASY) + 20),
+        "hydrophobic_area": np.log(area * (patch @ HYDROPHOBIC) + 20),
         "area_per_residue": area / max(np.count_nonzero(per_residue > 1), 1),
         "polar": patch @ POLAR,
         "ionic": patch @ (CHARGE != 0),
@@ -135,9 +155,9 @@ def _support(side: Structure, weight: np.ndarray, i: np.ndarray, j: np.ndarray) 
     """Low for an arm that lies on its partner and has little hold on its own side."""
     on_patch = np.flatnonzero((weight > 0).take(i))
     i, j = i[on_patch], j[on_patch]
-    place = (np.arange(len(side.chain)) + 9 * side.chain)[side.residue]
+    position = (np.arange(len(side.chain)) + 9 * side.chain)[side.residue]
     # eq: support = ∑_i w_i |"neighbours of" i "over 8 residues away"|
-    return weight[i] @ (np.abs(place[i] - place[j]) > 8)
+    return weight[i] @ (np.abs(position[i] - position[j]) > 8)
 
 
 def _contact(interface: Interface) -> dict[str, float]:
@@ -158,7 +178,7 @@ def _contact(interface: Interface) -> dict[str, float]:
         "packing": contacts / area,
         "hydrogen_bonds": 100 * pairs(POLAR, 3.5) / area,
         "apolar_contacts": pairs(~POLAR) / contacts,
-        "greasy_contacts": pairs(GREASY) / contacts,
+        "hydrophobic_contacts": pairs(HYDROPHOBIC) / contacts,
         "backbone_contacts": pairs(BACKBONE, 7.0) / max(len(distance), 1),
         "charge_repulsion": repulsion,
     }

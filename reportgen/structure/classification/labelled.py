@@ -1,6 +1,7 @@
 """Labelled interfaces, from a label table with its structures or from a feature table."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
@@ -16,10 +17,11 @@ from reportgen.core.workers import Workers
 from reportgen.structure import features
 from reportgen.structure.batch import OK, Task, measure_files, sides_of
 from reportgen.structure.classification import descriptors
+from reportgen.structure.classification.labels import LABELS, OBLIGATE, TRANSIENT
 from reportgen.structure.families import families
 from reportgen.structure.interface import Interface
 
-LABELS = {"obligate": True, "permanent": True, "transient": False, "nonobligate": False}
+SPELLINGS = {label: label for label in LABELS} | {"permanent": OBLIGATE, "nonobligate": TRANSIENT}
 FLAGS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 HEADINGS = {
     "file": ("file", "filename", "path", "structure"),
@@ -27,6 +29,7 @@ HEADINGS = {
     "chains": ("chains",),
     "family": ("family", "group", "cluster"),
     "basis": ("basis",),
+    "split": ("split",),
 }
 SUFFIXES = (".cif.gz", ".cif", ".pdb.gz", ".pdb")
 DECIMALS = 3  # of an energy feature, in kcal/mol
@@ -36,28 +39,45 @@ class Labelled(NamedTuple):
     """A feature table may lack what is optional here."""
 
     about: dict[str, list[str]]  # by `HEADINGS`; empty text where there is none, but for the family
-    obligate: np.ndarray
+    labels: np.ndarray  # of `LABELS`
     features: np.ndarray  # (n, 282)
     homomer: np.ndarray | None
     contacts: np.ndarray | None
     descriptors: list[dict[str, float]] | None
     families_from: str
 
+    @property
+    def obligate(self) -> np.ndarray:  # until the kinds use `labels`
+        return self.labels == OBLIGATE
+
+    def take(self, rows: np.ndarray) -> "Labelled":
+        """Some of the rows, given by their indices or by a mask."""
+        chosen = np.arange(len(self.labels))[rows]
+        return Labelled(
+            {name: [cells[row] for row in chosen] for name, cells in self.about.items()},
+            self.labels[chosen],
+            self.features[chosen],
+            None if self.homomer is None else self.homomer[chosen],
+            None if self.contacts is None else self.contacts[chosen],
+            None if self.descriptors is None else [self.descriptors[row] for row in chosen],
+            self.families_from,
+        )
+
     def table(self) -> Table:
         """As a feature table."""
         columns: dict[str, Any] = {name: cells for name, cells in self.about.items() if any(cells)}
-        columns["label"] = np.where(self.obligate, "obligate", "transient")
+        columns["label"] = self.labels
         optional = {"homomer": self.homomer, "contacts": self.contacts}
         columns |= {name: values for name, values in optional.items() if values is not None}
         if self.descriptors:
-            columns |= {name: [row[name] for row in self.descriptors] for name in descriptors.NAMES}
+            columns |= {name: [row[name] for row in self.descriptors] for name in descriptors.COLUMNS}
         return Table.from_columns(columns | dict(zip(features.NAMES, self.features.T)))
 
     def training_set(self) -> tuple[list[dict[str, float]], np.ndarray, list[str], np.ndarray]:
         """The arguments of `classifier.fit`."""
         assert self.descriptors is not None
-        homomer = np.zeros_like(self.obligate) if self.homomer is None else self.homomer
-        return self.descriptors, self.obligate, self.about["family"], homomer
+        homomer = np.zeros(len(self.labels), bool) if self.homomer is None else self.homomer
+        return self.descriptors, self.labels, self.about["family"], homomer
 
 
 def measure(interface: Interface) -> dict[str, Any]:
@@ -74,7 +94,7 @@ def measure(interface: Interface) -> dict[str, Any]:
 def from_structures(path: PathLike, folder: PathLike, workers: Workers, cache: Cache) -> Labelled:
     """Measure every row of a label table. Any row that cannot be measured is an error at its line."""
     sheet = read_table(path)
-    about, obligate = _about(sheet), _words(sheet, sheet.need("label", "class", "type"), LABELS)
+    about, labels = _about(sheet), _words(sheet, sheet.need("label", "class", "type"), SPELLINGS)
     tasks, values, digests = _tasks(sheet, about, Path(folder)), [], []
     for row, (task, outcome) in enumerate(zip(tasks, measure_files(tasks, measure, workers, cache))):
         if outcome.status != OK:
@@ -85,32 +105,39 @@ def from_structures(path: PathLike, folder: PathLike, workers: Workers, cache: C
     about["chains"] = columns["chains"]
     source = _complete_families(about, digests, columns["sequences"])
     energies, homomer, contacts = (np.array(columns[name]) for name in ("features", "homomer", "contacts"))
-    return Labelled(_public(about), obligate, energies, homomer, contacts, columns["descriptors"], source)
+    return Labelled(_public(about), labels, energies, homomer, contacts, columns["descriptors"], source)
 
 
 def from_features(path: PathLike) -> Labelled:
     sheet = read_table(path)
-    about, obligate = _about(sheet), _words(sheet, sheet.need("label", "class", "type"), LABELS)
+    about, labels = _about(sheet), _words(sheet, sheet.need("label", "class", "type"), SPELLINGS)
     if sheet.find(features.NAMES[0]) is None:
         remedy = "Give the columns of `reportgen energy --features`, or use kind: table-classification"
         raise InputError(f"has no column '{features.NAMES[0]}'", remedy, path)
 
     def matrix(names: tuple[str, ...]) -> np.ndarray:
-        return np.column_stack([sheet.numbers(sheet.need(name)) for name in names])
+        return np.column_stack([sheet.numbers(sheet.need(name, _former(name))) for name in names])
 
-    homomer, contacts, described = map(sheet.find, ("homomer", "contacts", descriptors.NAMES[0]))
+    homomer, contacts, described = map(sheet.find, ("homomer", "contacts", descriptors.COLUMNS[0]))
     source = _complete_families(about, about["file"], [[]] * len(sheet))
     return Labelled(
         _public(about),
-        obligate,
+        labels,
         matrix(features.NAMES),
         None if homomer is None else _words(sheet, homomer, FLAGS),
         None if contacts is None else sheet.numbers(contacts),
         None
         if described is None
-        else [dict(zip(descriptors.NAMES, r)) for r in matrix(descriptors.NAMES).tolist()],
+        else [dict(zip(descriptors.COLUMNS, r)) for r in matrix(descriptors.COLUMNS).tolist()],
         source,
     )
+
+
+def _former(column: str) -> str:
+    """A column's heading in a feature table of format 1."""
+    for former, name in descriptors.RENAMED.items():
+        column = column.replace(name, former)
+    return column
 
 
 def pdb_ids(path: PathLike) -> list[str]:
@@ -133,7 +160,7 @@ def _public(about: dict[str, list[str]]) -> dict[str, list[str]]:
     return about | {"file": [path.name if path.root else file for path, file in zip(paths, about["file"])]}
 
 
-def _words(sheet: Sheet, column: int, meanings: dict[str, bool]) -> np.ndarray:
+def _words(sheet: Sheet, column: int, meanings: Mapping[str, object]) -> np.ndarray:
     cells = sheet.text(column)
     for row, cell in enumerate(cells):
         if simple(cell) not in meanings:
