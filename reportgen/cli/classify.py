@@ -1,16 +1,10 @@
 """`reportgen classify`: obligate or transient, for each interface of some structures."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
 
-from reportgen.cli import options, structure_options
-from reportgen.core.errors import InputError
+from reportgen.cli import structure_options
 from reportgen.core.progress import note
-
-if TYPE_CHECKING:
-    from reportgen.structure.classification.classifier import Model
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,39 +19,31 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from reportgen.structure.batch import Outcome
-    from reportgen.structure.classification import classifier
-    from reportgen.structure.screening import calls
+    from reportgen.api.structures import Batch, ModelSource, classify_rows
+    from reportgen.structure.screening.calls import Row
 
-    if (args.save_model or args.labelled) and not args.labels:
-        raise InputError("--save-model and --labelled need a table to fit a model to", "Give --labels")
-    if not args.paths and not args.save_model:
-        raise InputError("nothing to classify", "Give PDB or mmCIF files, or folders of them")
-    model = _fit(args) if args.labels else classifier.load(args.model)
-    flags: dict[str, None] = {}
+    raised: set[str] = set()
 
-    def rows_of(file: str, outcome: Outcome) -> Iterator[Iterable[Any]]:
-        for call in calls.calls_of(file, args.chains, outcome, model):
-            flags.update(dict.fromkeys((call.row["flags"] or "").split("; ")))
-            yield call.row.values()
+    def rows_of(batch: Batch) -> Iterator[Row]:
+        for row in classify_rows(batch, ModelSource(args.model, args.labels, args.labelled, args.save_model)):
+            raised.update(row.flag_names)
+            yield row
 
-    status = structure_options.write_rows(args, calls.examine, calls.COLUMNS, rows_of) if args.paths else 0
-    for flag, meaning in calls.FLAGS.items():
-        if flag in flags:
-            note(f"Flag '{flag}': {meaning}")
+    status = structure_options.write_rows(args, Row._fields, rows_of)
+    for flag, meaning in _flag_meanings().items():
+        if flag in raised:
+            note(f"Flag '{flag}': {meaning}.")
     return status
 
 
-def _fit(args: Namespace) -> "Model":
-    from reportgen.structure.classification import classifier
-    from reportgen.structure.classification.labelled import from_structures
+def _flag_meanings() -> dict[str, str]:
+    from reportgen.structure.screening.calls import LOW_PLDDT, MANY_CLASHES, MANY_MISSING
+    from reportgen.structure.screening.quality import CLASH
 
-    labels = Path(args.labels)
-    with options.workers(args) as workers:
-        labelled = from_structures(labels, args.labelled or labels.parent, workers, options.cache(args))
-    examples = labelled.training_set()
-    model = classifier.fit(*examples)
-    note(f"Fitted a model to {len(examples[0]):,} labelled interfaces. Its calls on those are no test of it.")
-    if args.save_model:
-        classifier.save(model, args.save_model)
-    return model
+    return {
+        "clashes": f"at least {MANY_CLASHES} pairs of atoms across the interface are within {CLASH} Å",
+        "low pLDDT": f"the residues in contact have a mean pLDDT under {LOW_PLDDT}",
+        "missing atoms": f"the residues in contact lack over {MANY_MISSING:.0%} of their heavy atoms",
+        "homomer": "the same protein is on both sides",
+        "unlike training data": "the interface lies outside the range that the model was fitted to",
+    }

@@ -1,7 +1,6 @@
 """`reportgen energy`: binding energies in total, by residue, or as the 282 features."""
 
 from argparse import ArgumentParser, Namespace
-from typing import Any
 
 from reportgen.cli import structure_options
 
@@ -14,21 +13,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from reportgen.structure import features
-    from reportgen.structure.batch import Outcome
-    from reportgen.structure.screening import measures
+    from reportgen.api.structures import energy_job
 
-    measure = measures.feature_rows if args.features else measures.total_rows
-    columns = [*measures.TOTALS, *(features.NAMES if args.features else ())]
-    if args.residues:
-        measure, columns = measures.all_residue_rows, list(measures.RESIDUE_COLUMNS)
-
-    def rows_of(file: str, outcome: Outcome) -> list[list[Any]]:
-        if not structure_options.is_batch(args):
-            outcome.require(file)
-        rows = [
-            [file, value["chains"], outcome.status, *row] for value in outcome.values for row in value["rows"]
-        ]
-        return rows or [[file, args.chains, outcome.reason, *[None] * len(columns)]]
-
-    return structure_options.write_rows(args, measure, ["file", "chains", "status", *columns], rows_of)
+    return structure_options.write_rows(args, *energy_job(args.features, args.residues))

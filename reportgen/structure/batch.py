@@ -1,16 +1,18 @@
-"""From files to rows of values: the one cached, parallel path behind every command that reads structures."""
+"""From files to typed records: the one cached, parallel path behind every command that reads structures."""
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar, get_type_hints
 
 import numpy as np
 
 from reportgen.core.cache import Cache
 from reportgen.core.errors import InputError
 from reportgen.core.files import PathLike, read_bytes
+from reportgen.core.typed import restorer
 from reportgen.core.workers import Workers
 from reportgen.structure.atoms import Structure
 from reportgen.structure.interface import TOUCHING, Interface
@@ -18,7 +20,9 @@ from reportgen.structure.io.readers import MAX_BYTES, parse_structure
 from reportgen.structure.neighbours import pairs_within
 
 OK, NO_INTERFACE, NO_CALL, ERROR = "ok", "no interface", "no call", "error"
-Measure = Callable[[Interface], dict[str, Any]]
+V = TypeVar("V")
+# A function of a module. Its return annotation, a record that `core.typed` can restore, says what is cached.
+Measure = Callable[[Interface], V]
 
 
 class Task(NamedTuple):
@@ -27,28 +31,48 @@ class Task(NamedTuple):
     assembly: int | None = None
 
 
-class Outcome(NamedTuple):
-    """What became of one file. `values` has an entry per interface, and none unless the status is `OK`."""
+@dataclass(frozen=True)
+class Measured(Generic[V]):
+    """One interface, and what the measure made of it."""
 
-    values: list[dict[str, Any]]
+    chains: str
+    value: V
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[V]):
+    """What became of one task. There are no interfaces unless the status is `OK`."""
+
+    file: str
     status: str
-    cause: str
-    remedy: str
-    counts: dict[str, int]
-    sha256: str  # of the decompressed file
+    cause: str = ""
+    remedy: str = ""
+    interfaces: list[Measured[V]] = field(default_factory=list)
+    counts: dict[str, int] = field(default_factory=dict)  # what was read and left out
+    sha256: str = ""  # of the decompressed file, if it could be read
 
     @property
     def reason(self) -> str:
         """The status with its cause."""
         return f"{self.status}: {self.cause}" if self.cause else self.status
 
-    def error(self, path: PathLike) -> InputError:
-        return InputError(self.cause, self.remedy, path)
+    @property
+    def error(self) -> InputError:
+        return InputError(self.cause, self.remedy, self.file)
 
-    def require(self, path: PathLike) -> list[dict[str, Any]]:
-        if self.status != OK:
-            raise self.error(path)
-        return self.values
+    @property
+    def values(self) -> list[dict[str, Any]]:
+        return [{"chains": one.chains, **one.value} for one in self.interfaces]  # type: ignore[dict-item]
+
+
+class _Entry(NamedTuple):
+    """What the cache keeps of a task: nothing that depends on where its files lie."""
+
+    status: str
+    cause: str
+    remedy: str
+    counts: dict[str, int]
+    interfaces: list[tuple[str, Any]]
 
 
 def sides_of(chains: str) -> list[list[str]]:
@@ -63,31 +87,36 @@ def sides_of(chains: str) -> list[list[str]]:
 
 
 def measure_files(
-    tasks: Sequence[Task], measure: Measure, workers: Workers, cache: Cache
-) -> Iterator[Outcome]:
-    """An outcome per task, in order. `measure` is a function of this package that returns JSON data."""
+    tasks: Sequence[Task], measure: Measure[V], workers: Workers, cache: Cache
+) -> Iterator[Outcome[V]]:
+    """An outcome per task, in order. A file that cannot be used has the status `ERROR` and stops nothing."""
     here = Path.cwd()  # a worker's own folder may be another
-    return workers.map(partial(_measure_file, here=here, measure=measure, cache=cache), tasks, "structures")
+    return workers.map(partial(_outcome, here=here, measure=measure, cache=cache), tasks, "structures")
 
 
-def _measure_file(task: Task, here: Path, measure: Measure, cache: Cache) -> Outcome:
+def _outcome(task: Task, here: Path, measure: Measure[V], cache: Cache) -> Outcome[V]:
+    file, digest = str(task.path), ""
     try:
         content = read_bytes(here / task.path, MAX_BYTES)
         digest = hashlib.sha256(content).hexdigest()
         options = repr((measure.__module__, measure.__qualname__, task.chains, task.assembly))
-        return Outcome(*cache.get(digest.encode(), options, lambda: _measure(content, digest, task, measure)))
+        entry = _Entry(*cache.get(digest.encode(), options, lambda: _measure(content, task, measure)))
     except InputError as error:
-        cause = f"line {error.line}: {error.cause}" if error.line else error.cause
-        return Outcome([], ERROR, cause, error.remedy, {}, "")
+        cause, remedy = f"line {error.line}: {error.cause}" if error.line else error.cause, error.remedy
     except MemoryError:
-        return Outcome([], ERROR, "out of memory", "Choose fewer chains, or lower --jobs", {}, "")
+        cause, remedy = "out of memory", "Choose fewer chains, or lower --jobs"
     except (ValueError, LookupError, ArithmeticError) as error:  # no file may stop the others
-        return Outcome([], ERROR, f"could not be measured ({error!r})", "Please report this fault", {}, "")
+        cause, remedy = f"could not be measured ({error!r})", "Please report this fault"
+    else:
+        restore = restorer(get_type_hints(measure)["return"])
+        interfaces = [Measured(chains, restore(value)) for chains, value in entry.interfaces]
+        return Outcome(file, entry.status, entry.cause, entry.remedy, interfaces, entry.counts, digest)
+    return Outcome(file, ERROR, cause, remedy, sha256=digest)
 
 
-def _measure(content: bytes, digest: str, task: Task, measure: Measure) -> Outcome:
+def _measure(content: bytes, task: Task, measure: Measure[V]) -> _Entry:
     structure = parse_structure(content, task.assembly)
-    outcome = partial(Outcome, counts=structure.counts, sha256=digest)
+    entry = partial(_Entry, counts=structure.counts, interfaces=[])
     traces = _traces(structure)
     if task.chains:
         sides = sides_of(task.chains)
@@ -100,18 +129,13 @@ def _measure(content: bytes, digest: str, task: Task, measure: Measure) -> Outco
             structure.counts["chains of CA atoms only left out"] = len(traces)
     if needed:
         cause = f"only Cα (CA) atoms in chain {', '.join(needed[:10])}"
-        return outcome([], NO_CALL, cause, "Energies and areas need a model with all heavy atoms")
-    values = [{"chains": pair.chains, **measure(pair)} for pair in candidates if pair.contact_count]
-    if values:
-        return outcome(values, OK, "", "")
+        return entry(NO_CALL, cause, "Energies and areas need a model with all heavy atoms")
+    if interfaces := [(pair.chains, measure(pair)) for pair in candidates if pair.contact_count]:
+        return entry(OK, "", "", interfaces=interfaces)
     if len(structure.chains) == 1:
-        return outcome(
-            [], NO_INTERFACE, "only one protein chain", "If its partner is a copy, ask for assembly 1"
-        )
+        return entry(NO_INTERFACE, "only one protein chain", "If its partner is a copy, ask for assembly 1")
     which = f"chains {task.chains}" if task.chains else "the chains"
-    return outcome(
-        [], NO_INTERFACE, f"{which} do not touch", f"Sides touch when atoms are within {TOUCHING:g} Å"
-    )
+    return entry(NO_INTERFACE, f"{which} do not touch", f"Sides touch when atoms are within {TOUCHING:g} Å")
 
 
 def _traces(structure: Structure) -> list[str]:

@@ -12,11 +12,12 @@ from pathlib import Path
 import pytest
 from peptides import WATER, biomt, chain, changed, cif, dimer, interface, pdb, rotation, shifted
 
+import reportgen
 from reportgen.cli import main
 from reportgen.core.cache import Cache
 from reportgen.core.workers import Workers
 from reportgen.structure import batch, features
-from reportgen.structure.screening import calls, measures, quality
+from reportgen.structure.screening import calls, details, measures, quality
 from reportgen.structure.simulate import Atom, docked, moved, peptide, positions, pushed, turn
 
 DIMER = dimer()
@@ -56,6 +57,29 @@ def test_totals_features_and_residues_agree(run):
         for energy in ("electrostatic", "desolvation"):
             total = sum(float(r[energy]) for r in residues if r["chain"] == side)
             assert total == pytest.approx(float(row[energy]), abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    "command, keywords", [("classify", {}), ("energy", {}), ("energy --residues", {"residues": True})]
+)
+def test_python_gives_the_commands_table(run, command, keywords):
+    _, printed, _ = run(
+        f"{command} in --chains B:A", {"in/a.pdb": pdb(DIMER), "in/cut.pdb": pdb(DIMER)[:999]}
+    )
+    job = getattr(reportgen, command.split()[0])
+    table = job(Path("in"), chains="B:A", **keywords)
+    assert rows_of(table.to_tsv()) == printed and table.column("status")[-1].startswith("error")
+    assert job(["in/a.pdb"], chains="B:A", cache=False, **keywords).rows == table.rows[:-1]
+    with pytest.raises(reportgen.InputError, match="cut.pdb: .*truncated"):
+        job("in/cut.pdb")
+
+
+@pytest.mark.parametrize("target", ["x.pdb", "labels.tsv", "empty"])
+def test_a_model_is_saved_over_nothing_but_a_model(run, target):
+    files = {"x.pdb": pdb(DIMER), "labels.tsv": "not even a table", "empty/notes.txt": ""}
+    status, _, error = run(f"classify --labels labels.tsv --save-model {target}", files)
+    assert status == 2 and "is not replaced" in error
+    assert {name: Path(name).read_text() for name in files} == files
 
 
 def test_each_touching_pair_gets_a_row(run):
@@ -141,7 +165,7 @@ def test_the_call_ignores_order_position_waters_and_hydrogens(run):
         "in/wet.pdb": pdb(wet),
     }
     _, rows, _ = run("classify in", files)
-    assert len(rows) == 4 and len({tuple(row[k] for k in calls.COLUMNS[2:]) for row in rows}) == 1
+    assert len(rows) == 4 and len({tuple(row[k] for k in calls.Row._fields[2:]) for row in rows}) == 1
 
 
 def by_atom(backbone, side_chain):
@@ -172,7 +196,7 @@ def test_clashes_and_missing_side_chains_are_flagged(run):
     _, rows, notes = run("classify in", files)
     assert ["clashes" in row["flags"] for row in rows] == [False, True, False]
     assert ["missing atoms" in row["flags"] for row in rows] == [False, False, True]
-    assert "unlike training data" in rows[0]["flags"] and calls.FLAGS["clashes"] in notes
+    assert "unlike training data" in rows[0]["flags"] and "Flag 'clashes': at least 3" in notes
     bridge = [Atom("SG", "CYS", "A", 1, (0, 0, 0)), Atom("SG", "CYS", "B", 1, (2.05, 0, 0))]
     assert quality.clashes(interface(pdb(bridge))) == 0
 
@@ -186,7 +210,8 @@ def test_a_user_fits_saves_and_applies_a_model(run):
         files[f"in/{k:02}.pdb"] = pdb(first + pushed(first, peptide(sequence[::-1], "B")))
         labels.append(f"{k:02}.pdb\tA:B\t{('transient', 'obligate')[k % 2]}\tf{k}")
     files["labels.tsv"] = "\n".join(labels)
-    assert run("classify --labels labels.tsv --labelled in --save-model m.json", files)[:2] == (0, [])
+    for _ in ("a new file", "a model is replaced"):
+        assert run("classify --labels labels.tsv --labelled in --save-model m.json", files)[:2] == (0, [])
     _, rows, _ = run("classify in --model m.json")
     assert [row["call"] for row in rows] == ["transient", "obligate"] * 6
     assert rows != run("classify in")[1]
@@ -199,9 +224,7 @@ def test_only_changed_files_are_measured_again(tmp_path, monkeypatch):
     def outcomes(text, chains=None):
         (tmp_path / "x.pdb").write_text(text)
         tasks = [batch.Task(tmp_path / "x.pdb", chains)]
-        return list(
-            batch.measure_files(tasks, calls.examine_with_energies, Workers(), Cache(tmp_path / "cache"))
-        )
+        return list(batch.measure_files(tasks, details.details, Workers(), Cache(tmp_path / "cache")))
 
     assert outcomes(pdb(DIMER)) == outcomes(pdb(DIMER)) and measured == ["A:B"]
     outcomes(pdb(DIMER), "B:A")

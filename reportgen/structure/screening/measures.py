@@ -1,46 +1,69 @@
-"""What `reportgen energy` reports of an interface, as plain values that can be cached."""
+"""What `reportgen energy` reports of an interface. Energies are in kcal/mol."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from reportgen.structure.interface import Interface
 
 DECIMALS = 5
-TOTALS = ("electrostatic", "desolvation", "total", "contacts")
-RESIDUE_COLUMNS = ("side", "chain", "number", "insertion", "residue", "electrostatic", "desolvation", "total")
+SIDES = ("receptor", "ligand")
 
 
-def rounded(values: Any, decimals: int = DECIMALS) -> Any:
-    return (np.round(values, decimals) + 0.0).tolist()
+class Totals(NamedTuple):
+    electrostatic: float
+    desolvation: float
+    total: float
+    contacts: int
 
 
-def totals(interface: Interface) -> dict[str, Any]:
+class ResidueEnergy(NamedTuple):
+    """One residue against the whole other side."""
+
+    side: str
+    chain: str
+    number: int | str
+    insertion: str
+    residue: str
+    electrostatic: float
+    desolvation: float
+    total: float
+
+
+def rounded(values: ArrayLike, decimals: int = DECIMALS) -> Any:
+    """As plain numbers, with no negative zero."""
+    return (np.round(np.asarray(values), decimals) + 0.0).tolist()
+
+
+def totals(interface: Interface) -> Totals:
     electrostatic, desolvation = interface.electrostatic.sum(), interface.desolvation.sum()
     energies = rounded([electrostatic, desolvation, electrostatic + desolvation])
-    return dict(zip(TOTALS, [*energies, interface.contact_count]))
+    return Totals._make([*energies, interface.contact_count])
 
 
-def residue_rows(
-    interface: Interface, which: int, residues: np.ndarray, decimals: int = DECIMALS
-) -> list[list[Any]]:
-    """`RESIDUE_COLUMNS` for some residues of the receptor (0) or the ligand (1)."""
-    side = interface.sides[which]
-    e, d = (
-        matrix.sum(axis=1 - which)[residues] for matrix in (interface.electrostatic, interface.desolvation)
-    )
-    rows = zip(side.identify(residues), rounded(np.column_stack([e, d, e + d]), decimals))
-    return [[("receptor", "ligand")[which], *identity, *energies] for identity, energies in rows]
+def residue_energies(
+    interface: Interface, side: int, residues: np.ndarray | slice = slice(None), decimals: int = DECIMALS
+) -> list[ResidueEnergy]:
+    """For some residues of the receptor (0) or the ligand (1)."""
+    electrostatic = interface.electrostatic.sum(axis=1 - side)[residues]
+    desolvation = interface.desolvation.sum(axis=1 - side)[residues]
+    energies = rounded(np.column_stack([electrostatic, desolvation, electrostatic + desolvation]), decimals)
+    names = interface.sides[side].identify(residues)
+    return [ResidueEnergy(SIDES[side], *name, *three) for name, three in zip(names, energies)]
 
 
-def total_rows(interface: Interface) -> dict[str, Any]:
-    return {"rows": [list(totals(interface).values())]}
+# The three measures of `energy`. Each gives the rows of one interface.
 
 
-def feature_rows(interface: Interface) -> dict[str, Any]:
-    return {"rows": [[*totals(interface).values(), *rounded(interface.features)]]}
+def total_rows(interface: Interface) -> list[Totals]:
+    return [totals(interface)]
 
 
-def all_residue_rows(interface: Interface) -> dict[str, Any]:
-    sides = [residue_rows(interface, k, np.arange(len(side.chain))) for k, side in enumerate(interface.sides)]
-    return {"rows": sides[0] + sides[1]}
+def feature_rows(interface: Interface) -> list[list[float]]:
+    """The totals, then `features.NAMES`."""
+    return [[*totals(interface), *rounded(interface.features)]]
+
+
+def residue_rows(interface: Interface) -> list[ResidueEnergy]:
+    return residue_energies(interface, 0) + residue_energies(interface, 1)

@@ -1,0 +1,203 @@
+"""`classify` and `energy`: from files and folders of structures to tables.
+
+A job is its columns and a function from a `Batch` to rows. Python collects the rows with `table_of`; the
+commands write them as they come.
+"""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from reportgen.core import versioned
+from reportgen.core.cache import Cache
+from reportgen.core.errors import InputError
+from reportgen.core.files import PathLike
+from reportgen.core.progress import note
+from reportgen.core.tables.table import Table
+from reportgen.core.workers import Workers
+from reportgen.structure.batch import ERROR, OK, Measure, Outcome, Task, V, measure_files, sides_of
+from reportgen.structure.classification import classifier
+from reportgen.structure.features import NAMES as FEATURES
+from reportgen.structure.io.folders import structure_files
+from reportgen.structure.screening import calls, measures
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+Paths = PathLike | Iterable[PathLike]
+COUNTS_SHOWN = 20
+
+
+class Selection(NamedTuple):
+    """Which interfaces of each file are measured."""
+
+    chains: str | None = None
+    assembly: int | None = None
+
+    def check(self) -> None:
+        if self.chains is not None:
+            sides_of(self.chains)
+        if self.assembly is not None and not (isinstance(self.assembly, int) and self.assembly >= 1):
+            raise InputError(f"'{self.assembly}' names no assembly", "Give a whole number from 1")
+
+
+class Batch:
+    """The structures that some files and folders hold, and a tally of what became of them."""
+
+    def __init__(self, paths: Paths, selection: Selection, workers: Workers, cache: Cache) -> None:
+        selection.check()
+        named = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+        self.selection, self.workers, self.cache = selection, workers, cache
+        self.is_one_file = len(named) == 1 and not Path(named[0]).is_dir()
+        wanted = [path for path in named if self.is_one_file or not Path(path).name.startswith("._")]
+        self.tasks = [Task(file, *selection) for path in wanted for file in structure_files(path)]
+        self.counts, self.failures = Counter[str](), 0
+
+    def outcomes(self, measure: Measure[V]) -> Iterator[Outcome[V]]:
+        """An outcome per task, in order, whatever goes wrong with a file."""
+        for outcome in measure_files(self.tasks, measure, self.workers, self.cache):
+            self.counts.update(outcome.counts)
+            self.failures += outcome.status == ERROR
+            yield outcome
+
+    def measure(self, measure: Measure[V]) -> Iterator[Outcome[V]]:
+        """`outcomes` for a command: a lone file's error is raised, and the rest is told on standard error."""
+        for outcome in self.outcomes(measure):
+            if outcome.status == ERROR:
+                if self.is_one_file:
+                    raise outcome.error
+                note(str(outcome.error))
+            yield outcome
+        if self.counts:
+            shown = [f"{what} {count:,}" for what, count in list(self.counts.items())[:COUNTS_SHOWN]]
+            more = len(self.counts) - len(shown)
+            note(f"Read {'; '.join(shown)}{f'; and {more} more kinds' if more else ''}.")
+        if self.failures:
+            note(f"{self.failures:,} of {len(self.tasks):,} files failed.")
+
+
+RowsOf = Callable[[Batch], Iterable[Sequence[Any]]]
+
+
+def table_of(
+    columns: Sequence[str],
+    rows_of: RowsOf,
+    paths: Paths,
+    selection: Selection,
+    jobs: int,
+    scheduler: str | None,
+    executor: "Executor | None",
+    cache: bool,
+) -> Table:
+    with Workers(jobs, scheduler, executor) as workers:
+        batch = Batch(paths, selection, workers, Cache.default() if cache else Cache())
+        return Table(list(columns), list(map(list, rows_of(batch))))
+
+
+class ModelSource(NamedTuple):
+    """Where the interface model comes from: a saved file, a table to fit it to, or else the package."""
+
+    model: PathLike | None = None
+    labels: PathLike | None = None
+    labelled: PathLike | None = None  # the folder of the table's files
+    save_model: PathLike | None = None
+
+    def obtain(self, workers: Workers, cache: Cache) -> classifier.Model:
+        if self.labels is None:
+            if self.save_model or self.labelled:
+                cause = "--save-model and --labelled need a table to fit a model to"
+                raise InputError(cause, "Give --labels")
+            return classifier.load(self.model)
+        if self.model is not None:
+            raise InputError("a model is either loaded or fitted", "Give --model or --labels, not both")
+        if self.save_model:
+            versioned.check_replaceable(self.save_model, classifier.HOLDS)
+        from reportgen.structure.classification.labelled import from_structures
+
+        folder = self.labelled or Path(self.labels).parent
+        examples = from_structures(self.labels, folder, workers, cache).training_set()
+        model = classifier.fit(*examples)
+        count = len(examples[0])
+        note(f"Fitted a model to {count:,} labelled interfaces. Its calls on those are no test of it.")
+        if self.save_model:
+            classifier.save(model, self.save_model)
+        return model
+
+
+def classify_rows(batch: Batch, source: ModelSource) -> Iterator[calls.Row]:
+    if not batch.tasks and not source.save_model:
+        raise InputError("nothing to classify", "Give PDB or mmCIF files, or folders of them")
+    model = source.obtain(batch.workers, batch.cache)
+    for outcome in batch.measure(calls.examine):
+        if not outcome.interfaces:
+            yield calls.row_without_interface(outcome, batch.selection.chains)
+        for measured in outcome.interfaces:
+            yield calls.call_of(outcome.file, measured, measured.value, model).row
+
+
+def classify(
+    paths: Paths = (),
+    *,
+    chains: str | None = None,
+    assembly: int | None = None,
+    model: PathLike | None = None,
+    labels: PathLike | None = None,
+    labelled: PathLike | None = None,
+    save_model: PathLike | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    executor: "Executor | None" = None,
+    cache: bool = True,
+) -> Table:
+    """The table of `reportgen classify`, for a file or folder or several. Keywords are its options.
+
+    In a batch, a file that cannot be used gets a row whose `status` starts with "error". A lone one raises
+    `InputError`.
+    """
+    rows_of = partial(classify_rows, source=ModelSource(model, labels, labelled, save_model))
+    selection = Selection(chains, assembly)
+    return table_of(calls.Row._fields, rows_of, paths, selection, jobs, scheduler, executor, cache)
+
+
+def energy_job(features: bool, residues: bool) -> tuple[list[str], RowsOf]:
+    """The columns of `energy`, and the function that gives its rows."""
+    if features and residues:
+        raise InputError("features and residues make different tables", "Ask for one of them")
+    if residues:
+        return _energy_job(measures.residue_rows, measures.ResidueEnergy._fields)
+    if features:
+        return _energy_job(measures.feature_rows, [*measures.Totals._fields, *FEATURES])
+    return _energy_job(measures.total_rows, measures.Totals._fields)
+
+
+def _energy_job(measure: Measure[list[Any]], columns: Sequence[str]) -> tuple[list[str], RowsOf]:
+    def rows_of(batch: Batch) -> Iterator[list[Any]]:
+        for outcome in batch.measure(measure):
+            if not outcome.interfaces:
+                if batch.is_one_file:
+                    raise outcome.error
+                yield [outcome.file, batch.selection.chains, outcome.reason, *[None] * len(columns)]
+            for measured in outcome.interfaces:
+                yield from ([outcome.file, measured.chains, OK, *row] for row in measured.value)
+
+    return ["file", "chains", "status", *columns], rows_of
+
+
+def energy(
+    paths: Paths,
+    *,
+    chains: str | None = None,
+    assembly: int | None = None,
+    features: bool = False,
+    residues: bool = False,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    executor: "Executor | None" = None,
+    cache: bool = True,
+) -> Table:
+    """The table of `reportgen energy`, in kcal/mol. A lone file with no interface raises `InputError`."""
+    columns, rows_of = energy_job(features, residues)
+    return table_of(columns, rows_of, paths, Selection(chains, assembly), jobs, scheduler, executor, cache)
