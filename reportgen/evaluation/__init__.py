@@ -1,1 +1,1 @@
-"""Splits, metrics and cross-validation."""
+"""Splits, metrics, intervals, and the validation of classifiers."""

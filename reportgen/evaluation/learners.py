@@ -4,16 +4,22 @@ Settings are chosen by the balanced error on the inner folds: every class counts
 models.
 """
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
-from reportgen.evaluation.protocols import Answer, Fold, lowest
+from reportgen.evaluation.metrics import balanced_weights
+from reportgen.evaluation.nested import Answer, Fold, least_error
 from reportgen.evaluation.splits import stratified_holdout
 from reportgen.models.discriminant.centroid import NearestCentroid
 from reportgen.models.discriminant.lda import FisherLDA
 from reportgen.models.discriminant.pca import PCA
-from reportgen.models.discriminant.sparse_lda import SparseLDA
+from reportgen.models.discriminant.sparse_lda import Alternation, SparseLDA
 from reportgen.models.kernel.machine import Machine, fit_all
+from reportgen.models.rvm import sparse_bayes
 from reportgen.models.rvm.estimator import RVM
+from reportgen.models.svm import programme
 from reportgen.models.svm.estimator import SVM, decisions_over_c
 
 COMPONENTS = (2, 5, 10, 20, 50)
@@ -21,9 +27,21 @@ COSTS = (0.3, 1.0, 3.0, 10.0)
 MOST_KERNEL_ROWS = 1000  # a kernel machine's time grows as the cube of its rows, so it is fitted to a sample
 
 
-def _shares(y: np.ndarray) -> np.ndarray:
-    # eq: "balanced error" = ∑_i frac{[call_i ≠ y_i]}{k n_{y_i}}
-    return 1 / ((y.max() + 1) * np.bincount(y)[y])
+@dataclass(frozen=True, kw_only=True)
+class SparseAnswer(Answer):
+    kept: np.ndarray  # the m features, largest weight first
+    fits: list[Alternation]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SVMAnswer(Answer):
+    fits: list[programme.Certificate]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RVMAnswer(Answer):
+    fits: list[sparse_bayes.Certificate]
+    trace: Sequence[float]  # of the first fit
 
 
 def majority(fold: Fold) -> Answer:
@@ -39,75 +57,92 @@ def centroid(X: np.ndarray, fold: Fold) -> Answer:
     return Answer(NearestCentroid().fit(X[fold.train], fold.y).predict(X[fold.test]))
 
 
-def fixed_rslda(X: np.ndarray, gamma: float, m: int, standardise: bool, fold: Fold) -> Answer:
+def fixed_rslda(X: np.ndarray, gamma: float, m: int, standardise: bool, fold: Fold) -> SparseAnswer:
+    """With no lasso penalty, and a given number of features."""
     train, test = fold.parts(X, standardise)
-    fitted = SparseLDA(gamma, m=m).fit(train, fold.y)
-    return Answer(fitted.predict(test), {"m": m, "l1": 0}, {"ranking": fitted.ranking_[:m]})
+    model = SparseLDA(gamma, m=m).fit(train, fold.y)
+    return SparseAnswer(model.predict(test), {"m": m, "l1": 0}, kept=model.ranking_[:m], fits=[])
 
 
 def tuned_rslda(
-    X: np.ndarray, gamma: float, penalties: tuple[float, ...], standardise: bool, fold: Fold
-) -> Answer:
+    X: np.ndarray, gamma: float, penalties: Sequence[float], standardise: bool, fold: Fold
+) -> SparseAnswer:
     """Chooses the lasso penalty and m together. Each fit gives the error for every m."""
-    (train, test), y, share = fold.parts(X, standardise), fold.y, _shares(fold.y)
-    penalties = tuple(sorted(penalties, reverse=True))
-    errors, evidence = np.zeros((X.shape[1], len(penalties))), []
-    for a, b in fold.inner:
+    train, test = fold.parts(X, standardise)
+    y, weights = fold.y, balanced_weights(fold.y)
+    penalties = sorted(penalties, reverse=True)
+    errors, fits = np.zeros((X.shape[1], len(penalties))), []
+    for fit, check in fold.inner:
         for column, l1 in enumerate(penalties):
-            model = SparseLDA(gamma, l1).fit(train[a], y[a])
-            errors[:, column] += model.error_curve(train[b], y[b], share[b])
-            evidence.append(model.certificate_)
-    row, column = divmod(lowest(errors), len(penalties))
-    model = SparseLDA(gamma, penalties[column], row + 1).fit(train, y)
-    chosen = {"m": row + 1, "l1": penalties[column]}
-    return Answer(model.predict(test), chosen, {"rslda": [*evidence, model.certificate_]})
+            model = SparseLDA(gamma, l1).fit(train[fit], y[fit])
+            errors[:, column] += model.error_curve(train[check], y[check], weights[check])
+            fits.append(model.certificate_)
+    row, column = divmod(least_error(errors), len(penalties))
+    m, l1 = row + 1, penalties[column]
+    model = SparseLDA(gamma, l1, m).fit(train, y)
+    fits.append(model.certificate_)
+    return SparseAnswer(model.predict(test), {"m": m, "l1": l1}, kept=model.ranking_[:m], fits=fits)
 
 
 def pca_lda(X: np.ndarray, standardise: bool, fold: Fold) -> Answer:
     """Fisher's analysis on the leading principal components, whose number is chosen."""
-    (train, test), y, share = fold.parts(X, standardise), fold.y, _shares(fold.y)
-
-    def calls(rows: np.ndarray, labels: np.ndarray, new: np.ndarray) -> np.ndarray:
-        pca = PCA.fit(rows, max(COMPONENTS))
-        known, unknown = pca.transform(rows), pca.transform(new)
-        if not known.size:  # no column varies
-            return np.zeros((len(COMPONENTS), len(new)), int)
-        return np.array([FisherLDA().fit(known[:, :r], labels).predict(unknown[:, :r]) for r in COMPONENTS])
-
+    train, test = fold.parts(X, standardise)
+    y, weights = fold.y, balanced_weights(fold.y)
     errors = np.zeros(len(COMPONENTS))
-    for a, b in fold.inner:
-        errors += (calls(train[a], y[a], train[b]) != y[b]) @ share[b]
-    best = lowest(errors)
-    return Answer(calls(train, y, test)[best], {"components": min(COMPONENTS[best], X.shape[1])})
+    for fit, check in fold.inner:
+        errors += (_calls_by_components(train[fit], y[fit], train[check]) != y[check]) @ weights[check]
+    best = least_error(errors)
+    calls = _calls_by_components(train, y, test)[best]
+    return Answer(calls, {"components": min(COMPONENTS[best], X.shape[1])})
 
 
-def svm(X: np.ndarray, fold: Fold) -> Answer:
+def _calls_by_components(train: np.ndarray, y: np.ndarray, test: np.ndarray) -> np.ndarray:
+    """A row of calls for each of `COMPONENTS`."""
+    pca = PCA.fit(train, max(COMPONENTS))
+    known, unknown = pca.transform(train), pca.transform(test)
+    if not known.size:  # no column varies
+        return np.zeros((len(COMPONENTS), len(test)), int)
+    return np.array([FisherLDA().fit(known[:, :r], y).predict(unknown[:, :r]) for r in COMPONENTS])
+
+
+def svm(X: np.ndarray, fold: Fold) -> SVMAnswer:
     """Gaussian kernel on standardised features; C is chosen."""
-    (train, test), y, kept = fold.parts(X, True), fold.y, _sample(fold)
-    place, share = np.cumsum(kept) - 1, _shares(y[kept])
-    train, y = train[kept], y[kept]
-    splits = [(place[a[kept[a]]], place[b[kept[b]]]) for a, b in fold.inner]
-    splits = [(a, b) for a, b in splits if len(b) and len(set(y[a])) == y.max() + 1]
-    scores = [decisions_over_c(SVM(class_weight="balanced"), train, t, splits, COSTS) for t in _targets(y)]
+    train, test = fold.parts(X, True)
+    sampled = _kernel_sample(fold)
+    train, y = train[sampled], fold.y[sampled]
+    weights, splits = balanced_weights(y), _inner_folds_within(sampled, fold)
+    model = SVM(class_weight="balanced")
+    scores = [decisions_over_c(model, train, target, splits, COSTS) for target in _targets(y)]
     errors = np.zeros(len(COSTS))
-    for (_, b), *per_class in zip(splits, *scores):
-        errors += (_winner(per_class) != y[b]) @ share[b]
-    cost = COSTS[lowest(errors)]
+    for (_, check), *by_class in zip(splits, *scores):
+        errors += (_best_class(by_class) != y[check]) @ weights[check]
+    cost = COSTS[least_error(errors)]
     calls, machines = _one_against_rest(SVM(C=cost, class_weight="balanced"), train, y, test)
-    return Answer(calls, {"C": cost}, {"svm": [machine.certificate_ for machine in machines]})
+    return SVMAnswer(calls, {"C": cost}, fits=[machine.certificate_ for machine in machines])
 
 
-def rvm(X: np.ndarray, fold: Fold) -> Answer:
+def rvm(X: np.ndarray, fold: Fold) -> RVMAnswer:
     """Gaussian kernel on standardised features; it has no setting to choose."""
-    (train, test), kept = fold.parts(X, True), _sample(fold)
-    calls, machines = _one_against_rest(RVM(class_weight="balanced"), train[kept], fold.y[kept], test)
-    return Answer(calls, details={"rvm": [one.certificate_ for one in machines], "trace": machines[0].trace_})
+    train, test = fold.parts(X, True)
+    sampled = _kernel_sample(fold)
+    calls, machines = _one_against_rest(RVM(class_weight="balanced"), train[sampled], fold.y[sampled], test)
+    return RVMAnswer(
+        calls, fits=[machine.certificate_ for machine in machines], trace=list(machines[0].trace_)
+    )
 
 
-def _sample(fold: Fold) -> np.ndarray:
+def _kernel_sample(fold: Fold) -> np.ndarray:
+    """A mask of the training rows that a kernel machine is fitted to."""
     if len(fold.y) <= MOST_KERNEL_ROWS:
         return np.ones(len(fold.y), dtype=bool)
     return ~stratified_holdout(fold.y, 1 - MOST_KERNEL_ROWS / len(fold.y), np.random.default_rng(fold.seed))
+
+
+def _inner_folds_within(sampled: np.ndarray, fold: Fold) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The inner folds as positions within the sample, without those that the sample leaves unusable."""
+    position, y = np.cumsum(sampled) - 1, fold.y[sampled]
+    splits = [(position[fit[sampled[fit]]], position[check[sampled[check]]]) for fit, check in fold.inner]
+    return [(fit, check) for fit, check in splits if len(check) and set(y[fit]) == set(y)]
 
 
 def _targets(y: np.ndarray) -> list[np.ndarray]:
@@ -115,7 +150,7 @@ def _targets(y: np.ndarray) -> list[np.ndarray]:
     return [y == 1] if y.max() == 1 else [y == c for c in range(y.max() + 1)]
 
 
-def _winner(scores: list[np.ndarray]) -> np.ndarray:
+def _best_class(scores: list[np.ndarray]) -> np.ndarray:
     return (scores[0] > 0).astype(int) if len(scores) == 1 else np.argmax(scores, axis=0)
 
 
@@ -123,4 +158,4 @@ def _one_against_rest(
     model: Machine, train: np.ndarray, y: np.ndarray, test: np.ndarray
 ) -> tuple[np.ndarray, list[Machine]]:
     machines = fit_all(model, [(train, target) for target in _targets(y)])
-    return _winner([machine.decision_function(test) for machine in machines]), machines
+    return _best_class([machine.decision_function(test) for machine in machines]), machines

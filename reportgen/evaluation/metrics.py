@@ -1,7 +1,7 @@
 """How good a set of predictions is, and how sure one can be of a difference between two methods."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,7 +15,7 @@ class Scores(NamedTuple):
     balanced_accuracy: float
 
 
-def scores(truth: ArrayLike, predicted: ArrayLike, positive: Any = 1) -> Scores:
+def scores(truth: ArrayLike, predicted: ArrayLike, positive: int | str | None = 1) -> Scores:
     """Precision, recall and F-measure are those of the class `positive`; with None, means over the classes.
 
     A ratio with nothing to count is 0. Balanced accuracy is the mean recall of the classes that `truth` has.
@@ -35,6 +35,16 @@ def scores(truth: ArrayLike, predicted: ArrayLike, positive: Any = 1) -> Scores:
     weight = np.full(len(classes), 1 / len(classes)) if positive is None else classes == positive
     overall = (hits.sum() / len(truth), precision @ weight, recall @ weight, f_measure @ weight, balanced)
     return Scores(*map(float, overall))
+
+
+def balanced_weights(classes: np.ndarray) -> np.ndarray:
+    """A weight per row, such that all sum to 1 and each of the k classes present counts alike.
+
+    Classes are numbered from 0. The weights of the rows called rightly add up to the balanced accuracy.
+    """
+    sizes = np.bincount(classes)
+    # eq: w_i = frac{1}{k n_{y_i}}
+    return 1 / (np.count_nonzero(sizes) * sizes[classes])
 
 
 class Curve(NamedTuple):
@@ -153,35 +163,11 @@ class Reliability(NamedTuple):
 def reliability(truth: ArrayLike, probability: ArrayLike, bins: int = 10) -> Reliability:
     """Do events given probability p happen a share p of the time? Bins are of equal width."""
     event, probability = np.asarray(truth) > 0, np.asarray(probability, dtype=float)
-    place = np.unique(np.minimum((probability * bins).round(9).astype(int), bins - 1), return_inverse=True)[1]
-    rows = np.bincount(place)
-    predicted, observed = np.bincount(place, probability) / rows, np.bincount(place, event) / rows
+    bin_of = np.minimum((probability * bins).round(9).astype(int), bins - 1)
+    _, occupied, rows = np.unique(bin_of, return_inverse=True, return_counts=True)
+    predicted, observed = np.bincount(occupied, probability) / rows, np.bincount(occupied, event) / rows
     # eq: ECE = ∑_b frac{n_b}{n} |observed_b − predicted_b|
     error = rows @ np.abs(observed - predicted) / len(event)
     # eq: Brier = frac{1}{n} ∑_i (p_i − y_i)^2
     brier = np.mean((probability - event) ** 2)
     return Reliability(rows, predicted, observed, float(error), float(brier))
-
-
-def resampled_accuracy(
-    correct: np.ndarray, strata: np.ndarray, groups: np.ndarray, rng: np.random.Generator, draws: int = 1000
-) -> np.ndarray:
-    """A bootstrap over groups: each method's accuracy, averaged over the strata, in each draw: (draws,
-    methods).
-
-    `correct` is (methods, rows). Strata and groups are numbered from 0, and rows of stratum −1 are left out.
-    With one stratum this is accuracy, and with the classes as strata it is balanced accuracy. Whole groups
-    are drawn, with replacement, because related rows tend to be right or wrong together. Every method meets
-    the same draws, so differences between columns are paired. A stratum that a draw misses is left out of its
-    mean.
-    """
-    members, count = strata == np.unique(strata[strata >= 0])[:, None], groups.max() + 1
-    estimates = np.empty((draws, len(correct)))
-    for estimate in estimates:
-        times = np.zeros(members.shape)
-        while not times.any():
-            times = members * np.bincount(rng.integers(count, size=count), minlength=count)[groups]
-        drawn = times[times.any(axis=1)]
-        # eq: a^* = mean_s frac{∑_{i ∈ s} t_{g(i)} correct_i}{∑_{i ∈ s} t_{g(i)}}
-        estimate[:] = correct @ (drawn / drawn.sum(axis=1, keepdims=True)).mean(axis=0)
-    return estimates

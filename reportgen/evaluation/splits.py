@@ -52,9 +52,9 @@ def stratified_holdout(labels: ArrayLike, share: float, rng: "np.random.Generato
     sizes = np.bincount(classes)
     wanted = np.minimum(np.maximum(np.floor(share * sizes + 0.5), 1), sizes - 1)
     order = _shuffled_by_class(classes, rng)
-    place = np.arange(len(classes)) - (np.cumsum(sizes) - sizes)[classes[order]]
+    rank_in_class = np.arange(len(classes)) - (np.cumsum(sizes) - sizes)[classes[order]]
     test = np.empty(len(classes), dtype=bool)
-    test[order] = place < wanted[classes[order]]
+    test[order] = rank_in_class < wanted[classes[order]]
     return test
 
 

@@ -13,9 +13,11 @@ from reportgen.core.errors import InputError
 from reportgen.core.files import bundled
 from reportgen.core.tables.table import Table
 from reportgen.core.workers import Workers
-from reportgen.evaluation import learners, metrics, protocols
+from reportgen.evaluation import learners
 from reportgen.experiments import Context, interface_classification, table_classification
-from reportgen.experiments.feature_study import validation
+from reportgen.experiments.feature_study.dataset import Dataset, plan_folds
+from reportgen.experiments.feature_study.settings import StudySettings
+from reportgen.experiments.feature_study.study import common_learners
 from reportgen.spec.schema import Source
 from reportgen.structure.classification import labelled
 from reportgen.structure.simulate import peptide, pushed
@@ -49,8 +51,8 @@ def test_a_planted_signal_is_found_whatever_the_units_and_scores_follow_from_the
     columns = example(k=k)
     result = table_job(tmp_path, columns | {"x7": columns["x7"] * 1e5}, repeats=2).run()
     assert set(result.tables["weights"].column("feature")[:k]) == {f"x{j}" for j in range(k)}
-    assert all(one.bound is None or one.worst <= one.bound for one in result.certificates)
-    average = {"pos_label": result.facts["positive"]} if k == 2 else {"average": "macro"}
+    assert all(one.met for one in result.certificates)
+    average = {"pos_label": result.facts.study.positive} if k == 2 else {"average": "macro"}
     repeats = [result.tables["predictions"].where(repeat=r) for r in (1, 2)]
     for method in ("rslda", "pca+lda", "svm", "rvm"):
         assert score(result, method) > 0.85
@@ -78,13 +80,13 @@ def test_groups_and_copies_stay_together_so_memorising_them_gains_nothing(tmp_pa
 def test_a_test_row_shapes_no_other_rows_call():
     rng = np.random.default_rng(0)
     X, y = rng.normal(size=(60, 6)), np.arange(60) % 2
-    data = validation.Dataset({}, [], X, ["a", "b"], y, 1, np.arange(60), y, True)
-    settings = validation.StudySettings(**QUICK)
-    fold = validation.plan(data, settings, "", "rows")[0]
+    data = Dataset({}, [], X, ["a", "b"], y, 1, np.arange(60), y, True)
+    settings = StudySettings(**QUICK)
+    fold = plan_folds(data, settings, "", "rows")[0]
     wild = X.copy()
     wild[fold.test[0]] = 1e4 * rng.normal(size=6)
     before, after = (
-        protocols.answer_all(validation.common_learners(data._replace(X=rows), settings), fold)
+        {name: learn(fold) for name, learn in common_learners(data._replace(X=rows), settings).items()}
         for rows in (X, wild)
     )
     for method, answer in before.items():
@@ -95,7 +97,7 @@ def test_a_test_row_shapes_no_other_rows_call():
 def test_kernel_machines_are_fitted_to_a_sample_of_a_long_table(tmp_path, monkeypatch):
     monkeypatch.setattr(learners, "MOST_KERNEL_ROWS", 30)
     result = table_job(tmp_path, example(150, k=3)).run()
-    assert result.facts["kernel_sample"] == 30
+    assert result.facts.study.kernel_sample == 30
     assert score(result, "svm") > 0.8
 
 
@@ -103,14 +105,6 @@ def test_features_that_never_vary_and_the_fewest_rows_still_give_a_report(tmp_pa
     flat = table_job(tmp_path, {"x": [1.5] * 12, "z": [0] * 12, "label": [0, 1] * 6}).run()
     assert score(flat, "rslda") == 0.5
     assert score(table_job(tmp_path, example(6, 2, shift=30)).run(), "rslda") == 1
-
-
-def test_the_bootstrap_is_as_wide_as_the_groups_make_it():
-    rng = np.random.default_rng(0)
-    correct = np.repeat(rng.random(200) < 0.5, 9)[None]
-    for groups, count in ((np.arange(1800), 1800), (np.arange(1800) // 9, 200)):
-        draws = metrics.resampled_accuracy(correct, np.zeros(1800, int), groups, rng)
-        assert draws.std() == pytest.approx(0.5 / np.sqrt(count), rel=0.1)
 
 
 GOOD = "id,x,z,label\n" + "".join(f"{k},{k % 5}.5,{k * k},{'ab'[k % 2]}\n" for k in range(12))
@@ -226,7 +220,7 @@ def test_the_recalled_list_has_the_papers_counts_and_is_marked():
 
 def test_shuffled_labels_on_the_shipped_table_score_at_chance(tmp_path):
     found = labelled.from_features(bundled("interfaces.tsv.gz"))
-    shuffled = found._replace(obligate=np.random.default_rng(0).permutation(found.obligate))
+    shuffled = found._replace(labels=np.random.default_rng(0).permutation(found.labels))
     (tmp_path / "features.tsv").write_text(shuffled.table().to_tsv())
     settings = interface_classification.Settings(features=Source("f", tmp_path / "features.tsv"), **QUICK)
     result = interface_classification.prepare(settings, HERE).run()

@@ -4,7 +4,7 @@ import numpy as np
 
 from reportgen.audit.examples import Page, Step
 from reportgen.core.tables.table import Table
-from reportgen.evaluation import metrics, splits
+from reportgen.evaluation import intervals, metrics, splits
 from reportgen.structure import families
 
 
@@ -17,8 +17,10 @@ def validation() -> list[Step]:
     fold = splits.grouped_folds(truth, family, 2, np.random.default_rng(0))
     found, bins = metrics.scores(truth, probability > 0.5), metrics.reliability(truth, probability, bins=2)
     first, second = [0.8, 0.9, 0.7, 0.8, 0.9], [0.7, 0.7, 0.7, 0.8, 0.7]
-    right = ((probability > 0.5) == truth)[None]
-    draws = metrics.resampled_accuracy(right, truth, np.array(family) - 1, np.random.default_rng(0), draws=4)
+    right = (probability > 0.5) == truth
+    draws = intervals.bootstrap(
+        lambda rows: {"score": right[rows] @ metrics.balanced_weights(truth[rows])}, family, draws=4
+    ).draws["score"]
     return [
         Step(
             Table.from_columns(
@@ -41,7 +43,7 @@ def validation() -> list[Step]:
             Table.from_columns({"rows": bins.rows, "predicted": bins.predicted, "observed": bins.observed}),
             {"calibration_error": bins.calibration_error},
         ),
-        Step(Table.from_columns({"draw": [1, 2, 3, 4], "balanced accuracy": draws[:, 0]})),
+        Step(Table.from_columns({"draw": [1, 2, 3, 4], "balanced accuracy": draws})),
         Step(
             Table.from_records([metrics.paired_difference(first, second, folds=5)._asdict()]),
             {"first": first, "second": second},
@@ -54,12 +56,13 @@ PAGES = [
         "validation",
         150,
         [
-            "evaluation.protocols",
+            "evaluation.nested",
+            "evaluation.holdout",
             "evaluation.splits",
             "evaluation.learners",
             "evaluation.metrics",
             "evaluation.intervals",
-            "experiments.feature_study.validation",
+            "experiments.feature_study.study",
             "structure.families",
         ],
         validation,

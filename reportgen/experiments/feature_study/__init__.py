@@ -1,1 +1,1 @@
-"""The validated study of a feature table, which two kinds share."""
+"""The validated study of a table of features, which two kinds share."""

@@ -1,146 +1,92 @@
 """The result of `interface-classification`: the common study, each kind of interface, and the model."""
 
 from collections import Counter
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from reportgen.core.tables.table import Table
-from reportgen.evaluation.metrics import reliability
-from reportgen.experiments.feature_study import summary
-from reportgen.experiments.feature_study.validation import FeatureStudy
-from reportgen.experiments.interface_classification import paper
-from reportgen.models import logistic
-from reportgen.results.sentences import Certificate, Headline, Result
-from reportgen.structure.classification.descriptors import LABELS
+from reportgen.experiments.feature_study import report
+from reportgen.experiments.feature_study.study import FeatureStudy
+from reportgen.experiments.interface_classification import claims, model, paper
+from reportgen.results.records import Result
 from reportgen.structure.classification.labelled import Labelled
+from reportgen.structure.classification.labels import TRANSIENT
 
-MODEL = "interface-model"
-TITLES = {
-    MODEL: "Interface model",
+METHOD_NAMES = {
+    model.METHOD: "Interface model",
     "rslda": "rSLDA",
     "rslda-28": "rSLDA, m = 28",
-    **summary.TITLES,
+    **report.METHOD_NAMES,
     "homomer-rule": "Homomer rule",
     "contact-count": "Contact count",
 }
-BASES = {
-    "bm55": "Docking Benchmark 5.5",
-    "dockground": "Dockground 4",
-    "affinity": "PRODIGY affinity set",
-    "header": "model-labelled from the entry's header",
-    "elixir": "physiological dimer of the ELIXIR benchmark (Schweke et al. 2023), a proxy for obligate",
-    "zellner": "homodimer of a set attributed to Zellner et al., a proxy for obligate",
-    "zhu-recalled": "the list of Zhu et al. 2006 as a model recalled it, unchecked",
-    "": "not stated",
-}
+
+
+class Facts(NamedTuple):
+    study: report.StudyFacts
+    measure: str  # the column of `scores` that is the headline
+    families_from: str
+    largest_family: int
+    recalled: int  # rows from the model-recalled list
+    transient_homomers: int | None
+    model: model.ModelFacts | None
 
 
 def result(study: FeatureStudy, found: Labelled) -> Result:
-    y, measures = study.data.y, summary.measures(study)
-    headline, name = measures["balanced_accuracy"], "balanced accuracy"
-    apart = found.homomer is not None and len(set(y[~found.homomer])) == 2
-    if apart:
-        headline = measures["heteromer_balanced_accuracy"] = study.measure(
-            np.where(np.asarray(found.homomer), -1, y)
-        )
-        name += " on heteromers"
-    titles = {method: title for method, title in TITLES.items() if method in study.methods}
-    lead = next(iter(titles))
-    tables = summary.tables(study, titles, measures, lead) | paper.tables(study, headline)
-    tables |= _by_kind(study, found, titles, lead)
-    facts = summary.facts(study, lead) | {
-        "heteromers_apart": apart,
-        "families_from": found.families_from,
-        "largest_family": np.bincount(study.data.groups).max(),
-        "recalled": found.about["basis"].count("zhu-recalled"),
-        "transient_homomers": None if found.homomer is None else (found.homomer & ~found.obligate).sum(),
-    }
-    certificates, pages = list(summary.certificates(study)), ["energy", "interface-features"]
-    if lead == MODEL:
-        _add_model(study, found, tables, facts, certificates)
-        pages += ["surface", "interface-model"]
-
-    accuracy, hopeful = measures["accuracy"].of(lead).value, summary.paper_scores(study)[:, 0].mean()
-    subject = "the interface model" if lead == MODEL else "rSLDA"
+    measures = {"accuracy": study.accuracy(), "balanced_accuracy": study.balanced_accuracy()}
+    headline, heteromers = "balanced_accuracy", None
+    if found.homomer is not None and len(set(study.data.y[~found.homomer])) == 2:
+        headline = "heteromer_balanced_accuracy"
+        measures[headline] = study.balanced_accuracy(among=~found.homomer)
+        heteromers = ~found.homomer if found.homomer.any() else None
+    names = {method: name for method, name in METHOD_NAMES.items() if method in study.correct}
+    lead = model.METHOD if model.METHOD in names else "rslda"
+    tables = report.study_tables(study, names, measures, lead) | paper.tables(study, measures[headline])
+    tables |= _by_kind(study, found, names, lead)
+    certificates = report.study_certificates(study)
+    pages, model_facts = [*report.METHOD_PAGES, "energy", "interface-features"], None
+    if lead == model.METHOD:
+        about_model = model.report(study, heteromers)
+        tables |= about_model.tables
+        tables["predictions"] = _with_probability(tables["predictions"], about_model.probability)
+        certificates.append(about_model.certificate)
+        pages, model_facts = pages + model.METHOD_PAGES, about_model.facts
+    facts = Facts(
+        study=report.study_facts(study, lead),
+        measure=headline,
+        families_from=found.families_from,
+        largest_family=np.bincount(study.data.groups).max(),
+        recalled=found.about["basis"].count("zhu-recalled"),
+        transient_homomers=None if found.homomer is None else found.homomer[found.labels == TRANSIENT].sum(),
+        model=model_facts,
+    )
+    verdicts = claims.claims(study, measures["accuracy"], measures[headline])
     return Result(
-        f"On families that it has not seen, {subject} has a {name} of {headline.of(lead).text()} and an "
-        f"overall accuracy of {accuracy:.2f}. The paper's recipe of 28 energy features has "
-        f"{headline.of('rslda-28').value:.2f} and {measures['accuracy'].of('rslda-28').value:.2f}.",
-        [
-            Headline(f"{headline.of(lead).value:.2f}", f"{name}, by {subject}", "scores", "validation"),
-            Headline(f"{accuracy:.2f}", f"accuracy over all rows, by {subject}", "scores", "validation"),
-            Headline(f"{hopeful:.2f}", "accuracy of rSLDA by the paper's own protocol", "scores", "rslda"),
-        ],
-        tables,
-        summary.METHOD_PAGES + pages,
-        facts,
-        certificates,
-        paper.claims(study, measures["accuracy"], headline, name),
-        paper.DEPARTURES,
+        facts, tables, pages, certificates, verdicts, tolerances=report.TOLERANCES | model.TOLERANCES
     )
 
 
-def _by_kind(study: FeatureStudy, found: Labelled, titles: dict[str, str], lead: str) -> dict[str, Table]:
+def _with_probability(predictions: Table, probability: np.ndarray) -> Table:
+    rows = [[*row, value] for row, value in zip(predictions.rows, probability.ravel().round(4).tolist())]
+    return Table([*predictions.columns, "probability"], rows)
+
+
+def _by_kind(study: FeatureStudy, found: Labelled, names: dict[str, str], lead: str) -> dict[str, Table]:
     """Accuracy within each label, for heteromers and homomers apart, and within each basis of the labels."""
-    kinds = np.array(study.data.classes)[study.data.y]
+    kinds, bases = found.labels, np.array(found.about["basis"])
     if found.homomer is not None:
         kinds = np.char.add(kinds, np.where(found.homomer, " homomers", " heteromers"))
-    correct, basis = dict(zip(study.methods, study.correct)), np.array(found.about["basis"])
-    counts = Counter(sorted(zip(kinds.tolist(), basis.tolist())))
+    counts = Counter(sorted(zip(kinds.tolist(), bases.tolist())))
     return {
         "kinds": Table.from_records(
-            {"method": method, "title": title}
-            | {kind.replace(" ", "_"): correct[method][kinds == kind].mean() for kind, _ in counts}
-            for method, title in titles.items()
+            {"method": method, "title": name}
+            | {kind.replace(" ", "_"): study.correct[method][kinds == kind].mean() for kind, _ in counts}
+            for method, name in names.items()
         ),
         "bases": Table.from_records(
-            {"kind": kind, "basis": BASES.get(code, code), "rows": count}
-            | {"accuracy": correct[lead][(kinds == kind) & (basis == code)].mean()}
-            for (kind, code), count in counts.items()
+            {"kind": kind, "basis": basis, "rows": count}
+            | {"accuracy": study.correct[lead][(kinds == kind) & (bases == basis)].mean()}
+            for (kind, basis), count in counts.items()
         ),
     }
-
-
-def _add_model(
-    study: FeatureStudy,
-    found: Labelled,
-    tables: dict[str, Table],
-    facts: dict[str, Any],
-    certificates: list[Certificate],
-) -> None:
-    details, y = [answer.details for answer in study.answers[MODEL]], study.data.y
-    probability = study.gathered(one["probability"] for one in details)
-    tables["predictions"].columns.append("probability")
-    for row, value in zip(tables["predictions"].rows, probability.ravel().round(4).tolist()):
-        row.append(value)
-
-    subsets = {"all interfaces": np.ones(len(y), dtype=bool)}
-    if facts["heteromers_apart"] and np.any(found.homomer):
-        subsets["heteromers alone"] = ~np.asarray(found.homomer)
-    curves = {
-        name: reliability(np.tile(y[rows], len(probability)), probability[:, rows].ravel())
-        for name, rows in subsets.items()
-    }
-    tables["reliability"] = Table.from_records(
-        {"rows": name, "calls": count, "predicted": predicted, "observed": observed}
-        for name, curve in curves.items()
-        for count, predicted, observed in zip(*curve[:3])
-    )
-    facts["calibration_error"], facts["brier"] = curves["all interfaces"][3:]
-    facts["obligate_share"] = {name: y[rows].mean() for name, rows in subsets.items()}
-    facts["unlike_training"] = study.gathered(one["unlike"] for one in details).mean()
-
-    rows = np.array(found.descriptors)
-    pushes = np.concatenate(
-        [one["model"].pushes(rows[f.test].tolist()) for one, f in zip(details, study.folds)]
-    )
-    truth = np.concatenate([y[fold.test] for fold in study.folds]) == 1
-    gap = (pushes[truth].mean(axis=0) - pushes[~truth].mean(axis=0)).round(6)
-    tables["descriptors"] = Table.from_records(
-        {"descriptor": list(LABELS)[j], "meaning": list(LABELS.values())[j], "separation": gap[j]}
-        for j in np.argsort(-gap, kind="stable")
-    )
-    residuals = [one["model"].training["residual"] for one in details]
-    quantity = "largest entry of the logistic loss's gradient, per row"
-    certificates.append(Certificate.of("interface-model", quantity, residuals, logistic.TOLERANCE))
