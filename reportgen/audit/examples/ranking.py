@@ -10,9 +10,9 @@ from reportgen.core.workers import Workers
 from reportgen.network.baselines.clustering import grown_clusters, markov_clusters, walk_affinities
 from reportgen.network.baselines.weight_gap import by_rule
 from reportgen.network.graph import Network
+from reportgen.network.ranking.candidates import most_cohesive
 from reportgen.network.ranking.evidence import weigh_edges
-from reportgen.network.ranking.features import NETWORK_FEATURES, shortlist
-from reportgen.network.ranking.model import apart_from
+from reportgen.network.ranking.features import as_matrix, describe
 from reportgen.network.ranking.saved import load_model
 
 
@@ -28,20 +28,21 @@ def _names(network: Network, sets: Iterable[Iterable[int]]) -> list[str]:
 def ranking() -> list[Step]:
     network = _network()
     evidence = weigh_edges(network, Workers())
-    views = {"u" if name == "weight" else name: v[:-1] for name, v in zip(evidence._fields[1:], evidence[1:])}
-    members, features = shortlist(network, 3, None, Workers())
+    views = {"u" if name == "weight" else name: v[:-1] for name, v in zip(evidence._fields[2:], evidence[2:])}
+    members = most_cohesive(evidence, 3)
+    named = describe(evidence, members, None, Workers())
+    names = list(named)
+    features = as_matrix(named, names)
     sets = _names(network, members)
     scorer = load_model(None, 3).scorer
     terms = scorer.scaler.transform(features[:1])[0]
     return [
         Step(Table.from_columns({"edge": _names(network, network.edges), "w": network.weights, **views})),
-        Step(
-            Table.from_columns({"set": sets, **{NETWORK_FEATURES[k]: features[:, k] for k in (0, 1, 5, 6)}})
-        ),
+        Step(Table.from_columns({"set": sets, **{names[k]: features[:, k] for k in (0, 1, 5, 6)}})),
         Step(
             Table.from_columns(
                 {
-                    "feature": NETWORK_FEATURES,
+                    "feature": names,
                     "value": features[0],
                     "z": terms,
                     "β": scorer.weights,
@@ -55,7 +56,7 @@ def ranking() -> list[Step]:
                 {
                     "set": sets,
                     "score": scorer.log_odds(features),
-                    "may train": apart_from(members, members[:1]),
+                    "may train": members.apart_from(members[:1]),
                 }
             ),
             {"bias": scorer.bias, "set": sets[0]},
@@ -93,6 +94,10 @@ PAGES = [
         70,
         [
             "network.ranking.evidence",
+            "network.triangles",
+            "network.sets",
+            "network.ranking.surroundings",
+            "network.ranking.candidates",
             "network.ranking.features",
             "network.ranking.model",
             "network.ranking.scoring",

@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from reportgen.api import ranking as api
 from reportgen.core.errors import InputError
 from reportgen.experiments import Context, Job, network_inputs
 from reportgen.experiments.complex_ranking import report
@@ -14,11 +15,9 @@ from reportgen.network.baselines.comparing import Entry
 from reportgen.network.graph import of_size
 from reportgen.network.io.matching import MatchedNetwork
 from reportgen.network.ranking import scoring
-from reportgen.network.ranking.features import Shortlist
 from reportgen.network.ranking.model import FOLDS
-from reportgen.network.ranking.saved import load_model
 from reportgen.network.ranking.scoring import NOUNS
-from reportgen.results.sentences import Input, Result
+from reportgen.results.records import Input, Result
 from reportgen.spec.schema import Source, key
 
 
@@ -47,87 +46,90 @@ class Settings(network_inputs.NetworkSettings):
 
 def _read_sets(settings: Settings, source: Source, role: str) -> tuple[list[tuple[int, ...]], Input]:
     """Another list of protein sets, matched to the network as the catalogue is."""
-    study, inputs = network_inputs.read(replace(settings, complexes=source, complex_columns=(), domains=None))
-    return study.complexes, next(one._replace(role=role) for one in inputs if one.role == "complexes")
+    matched, inputs = network_inputs.read(
+        replace(settings, complexes=source, complex_columns=(), domains=None)
+    )
+    return matched.complexes, next(one._replace(role=role) for one in inputs if one.role == "complexes")
 
 
-def _in_study(sets: list[tuple[int, ...]], study: MatchedNetwork) -> list[tuple[int, ...]]:
-    """Proteins outside the network are numbered file by file, so they are moved past all of the study's."""
-    n = len(study.network.proteins)
-    return [tuple(p if p < n else p + len(study.ids) for p in members) for members in sets]
+def _renumbered(sets: list[tuple[int, ...]], matched: MatchedNetwork) -> list[tuple[int, ...]]:
+    """Proteins outside the network are numbered file by file, so they are moved past all of the run's."""
+    n = len(matched.network.proteins)
+    return [tuple(p if p < n else p + len(matched.ids) for p in members) for members in sets]
 
 
 def prepare(settings: Settings, context: Context) -> Job:
-    learning = settings.complexes and not settings.model
-    if not learning and (settings.clusters or settings.held_back):
+    model = api.choose_model(
+        settings.model.path if settings.model else None, bool(settings.complexes), settings.size
+    )
+    if model and (settings.clusters or settings.held_back):
         raise InputError(
             "`clusters` and `held_back` belong to a comparison, which learns from known complexes",
             "Give `complexes`, and leave out `model`",
         )
-    model = None if learning else load_model(settings.model.path if settings.model else None, settings.size)
-    study, inputs = network_inputs.read(settings)
-    candidates = scoring.find_candidates(study, settings.size, context.workers, model)
-    work = f"Score {len(candidates.members):,} shortlisted {NOUNS[settings.size]}"
+    matched, inputs = network_inputs.read(settings)
+    plan = api.plan(matched, settings.size, model, context.workers)
+    work = f"Score {len(plan.candidates.sets):,} shortlisted {NOUNS[settings.size]}"
     if model:
         if settings.model:
             counts = {"known complexes that trained it": model.known}
             checksum = hashlib.sha256(model.encoded()).hexdigest()
             inputs.append(Input("model", settings.model.name, "saved model", checksum, counts))
-        ranking = scoring.apply_model(study, candidates, model)
+        ranking = plan.ranking(settings.seed)
         return Job(
             inputs,
             f"{work} with the {'saved' if settings.model else 'bundled'} model.",
-            lambda: report.applied(study, ranking, model, settings.rows, bundled=not settings.model),
+            lambda: report.applied(matched, ranking, model, settings.rows),
         )
 
     for seed in range(settings.seed, settings.seed + settings.repeats):
-        scoring.plan_folds(study, candidates, seed)
+        scoring.plan_folds(matched, plan.candidates, seed)
     others = []
     for source in settings.clusters:
         clusters, record = _read_sets(settings, source, "clusters")
-        sets = comparing.by_density(study.network, _in_study(clusters, study), settings.size)
+        sets = comparing.by_density(matched.network, _renumbered(clusters, matched), settings.size)
         others.append(comparing.single_run(source.name, sets))
         inputs.append(record)
     second = None
     if settings.held_back:
         catalogue, record = _read_sets(settings, settings.held_back, "held_back")
-        second = of_size(_in_study(catalogue, study), settings.size)
+        second = of_size(_renumbered(catalogue, matched), settings.size)
         inputs.append(record)
     return Job(
         inputs,
         f"{work} with {settings.repeats * FOLDS} out-of-fold models, and compare with the other methods.",
-        lambda: _compare(settings, context, study, candidates, others, second),
+        lambda: _compare(settings, context, plan, others, second),
     )
 
 
 def _compare(
     settings: Settings,
     context: Context,
-    study: MatchedNetwork,
-    candidates: Shortlist,
+    plan: api.Plan,
     others: list[Entry],
     second: np.ndarray | None,
 ) -> Result:
-    known = study.known(settings.size)
+    matched = plan.matched
+    known = matched.known(settings.size)
     top = settings.top or len(known)
     depth = 3 * max(top, len(known))
     seeds = range(settings.seed, settings.seed + settings.repeats)
-    rankings = {seed: scoring.cross_fit(study, candidates, seed) for seed in seeds}
-    runs = [candidates.members[ranking.order] for ranking in rankings.values()]
+    rankings = {seed: plan.ranking(seed) for seed in seeds}
+    runs = [plan.candidates.sets[ranking.order].rows() for ranking in rankings.values()]
     called = round(np.mean([np.count_nonzero(ranking.score > 0) for ranking in rankings.values()]))
     entries = [Entry(report.OURS, runs, called)]
     if "rule" in settings.compare:
-        entries.append(comparing.rule_entry(study.network, settings.size, depth, context.workers))
+        entries.append(comparing.rule_entry(matched.network, settings.size, depth, context.workers))
     if "clustering" in settings.compare:
-        entries += comparing.clustering_entries(study.network, known, top, context.workers)
-    skipped = ""
+        entries += comparing.clustering_entries(matched.network, known, top, context.workers)
+    skipped = False
     if "paper" in settings.compare:
         try:
-            found = paper_models.paper_examples(study, settings.size)
-        except InputError as error:
-            skipped = f"The paper's models were not run: {error.cause}."
+            found = paper_models.paper_examples(matched, settings.size)
+        except InputError:
+            skipped = True
         else:
-            calls = paper_models.paper_calls(study, found, depth, np.random.default_rng(settings.seed))
+            calls = paper_models.paper_calls(matched, found, depth, np.random.default_rng(settings.seed))
             entries += [Entry(method, [one.ranked], one.positive) for method, one in calls.items()]
     comparison = report.Comparison([*entries, *others], top, depth, second, skipped)
-    return report.compared(study, rankings, comparison, settings.rows)
+    return report.compared(matched, rankings, comparison, settings.rows)

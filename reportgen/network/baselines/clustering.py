@@ -77,12 +77,14 @@ def grown_clusters(network: Network, affinity: Rows, weighted: bool) -> list[Clu
     """Grow a cluster from every protein. NWE (`weighted`) counts members by their strength, RRW equally."""
     n = affinity.size
     # eq: s_i = ∑_k w_{i k} "(NWE), or" 1 "(RRW)"
-    say = Rows.of(network, unit_free(network)).sums() if weighted else np.ones(n)
+    vote_weight = Rows.of(network, unit_free(network)).sums() if weighted else np.ones(n)
     members, last = np.arange(n)[:, None], np.zeros(n)
     scored: dict[Cluster, float] = {}
     while len(members) and members.shape[1] < MAX_GROWTH:
         count, size = members.shape
-        voters = Rows(n, np.arange(count).repeat(size), members.ravel(), say[members].ravel()).stochastic()
+        voters = Rows(
+            n, np.arange(count).repeat(size), members.ravel(), vote_weight[members].ravel()
+        ).stochastic()
         # eq: A(C, k) = frac{∑_{i ∈ C} s_i P_{i k}}{∑_{i ∈ C} s_i}
         reach = voters.times(affinity, lambda _: LEAST_PUSH)
         reach = reach.where((reach.column != members[reach.row].T).all(axis=0))
@@ -93,7 +95,9 @@ def grown_clusters(network: Network, affinity: Rows, weighted: bool) -> list[Clu
         best = best.where((np.diff(best.row, prepend=-1) > 0) & (best.value >= CUTOFF * last[best.row]))
         members, last = np.sort(np.column_stack([members[best.row], best.column]), axis=1), best.value
         inner = affinity.at(members[:, :, None], members[:, None, :]) * (1 - np.eye(size + 1))
-        mean = (inner.sum(axis=2) * say[members]).sum(axis=1) / say[members].sum(axis=1) / size
+        mean = (
+            (inner.sum(axis=2) * vote_weight[members]).sum(axis=1) / vote_weight[members].sum(axis=1) / size
+        )
         # eq: "score"(C) = sqrt{|C|} frac{∑_{i ∈ C} s_i "mean"_{k ∈ C, k ≠ i} P_{i k}}{∑_{i ∈ C} s_i}
         scored.update(zip(map(tuple, members.tolist()), (np.sqrt(size + 1) * mean).round(12).tolist()))
     return _without_overlaps(sorted(scored, key=lambda cluster: (-scored[cluster], cluster)))

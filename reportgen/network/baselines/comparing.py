@@ -11,8 +11,8 @@ from reportgen.evaluation.metrics import spread_cells
 from reportgen.network.baselines import clustering
 from reportgen.network.baselines.weight_gap import by_rule
 from reportgen.network.graph import Network, of_size
-from reportgen.network.ranking.features import inner_edges
-from reportgen.network.ranking.scoring import among
+from reportgen.network.ranking.surroundings import Inside
+from reportgen.network.sets import ProteinSets
 
 INFLATIONS = (2.0, 3.0, 4.0, 6.0)
 
@@ -25,6 +25,10 @@ class Entry(NamedTuple):
     called: int  # how many sets the method itself calls complexes
 
 
+def among(rows: np.ndarray, known: np.ndarray) -> np.ndarray:
+    return ProteinSets.of_rows(rows).among(ProteinSets.of_rows(known))
+
+
 def by_density(network: Network, clusters: Iterable[Sequence[int]], size: int) -> np.ndarray:
     """An order for clusters that come without one: by mean inner weight, ties by name.
 
@@ -32,7 +36,8 @@ def by_density(network: Network, clusters: Iterable[Sequence[int]], size: int) -
     """
     sets, n = of_size(sorted(map(tuple, clusters)), size), len(network.proteins)
     weights = np.append(clustering.unit_free(network), 0)
-    density = weights[inner_edges(network, sets.clip(max=n - 1))].mean(axis=0) * (sets < n).all(axis=1)
+    density = Inside.of(network, ProteinSets.of_rows(sets.clip(max=n - 1))).mean(weights)
+    density *= (sets < n).all(axis=1)
     return sets[np.argsort(-density.round(6), kind="stable")]
 
 

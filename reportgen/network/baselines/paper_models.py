@@ -24,12 +24,12 @@ class Calls(NamedTuple):
     positive: int  # candidates with a score above 0
 
 
-def paper_examples(study: MatchedNetwork, size: int) -> Examples:
+def paper_examples(matched: MatchedNetwork, size: int) -> Examples:
     """What the paper would train on. A study that is too large, or has too few examples, is refused."""
-    if size == 3 and (paths := count_paths(study.network, size)) > MAX_CANDIDATES:
+    if size == 3 and (paths := count_paths(matched.network, size)) > MAX_CANDIDATES:
         raise InputError(f"they would score about {paths:,} candidates (limit {MAX_CANDIDATES:,})")
-    count_paths(study.network, size)
-    found = examples(study.network, study.complexes, size)
+    count_paths(matched.network, size)
+    found = examples(matched.network, matched.complexes, size)
     if min(len(found.positives), len(found.negatives)) < FOLDS:
         raise InputError(
             f"they need {FOLDS} known complexes of this size, and as many sets inside larger ones"
@@ -38,7 +38,7 @@ def paper_examples(study: MatchedNetwork, size: int) -> Examples:
 
 
 def paper_calls(
-    study: MatchedNetwork, found: Examples, depth: int, rng: np.random.Generator
+    matched: MatchedNetwork, found: Examples, depth: int, rng: np.random.Generator
 ) -> dict[str, Calls]:
     """Each model's `depth` best candidates. An example is scored by the models that held it out.
 
@@ -47,16 +47,16 @@ def paper_calls(
     negatives = rng.permutation(found.negatives)[:NEGATIVES]
     sets = np.concatenate([found.positives, negatives])
     labels = np.repeat([1, 0], [len(found.positives), len(negatives)])
-    sample, everything = two_phase.describe(study.network, study.domains, sets.shape[1], sets)
+    sample, everything = two_phase.describe(matched.network, matched.domains, sets.shape[1], sets)
     fold = stratified_folds(labels, FOLDS, rng)
     training = [rows for rows, _ in train_test(fold)]
-    alpha = ALPHA if "domains" in study.reports else 0.0
+    alpha = ALPHA if "domains" in matched.reports else 0.0
     svm, rvm = SVM(kernel="linear", alpha=alpha), RVM(kernel="linear", alpha=alpha)
     first = two_phase.fit(svm, [sample.features] * FOLDS, sample.composition, labels, training, False)[0]
     extended = two_phase.second_features(first, everything, sample)
     seconds = [two_phase.fit(m, extended, sample.composition, labels, training, False)[0] for m in (svm, rvm)]
 
-    shape = (len(study.network.proteins),) * sets.shape[1]
+    shape = (len(matched.network.proteins),) * sets.shape[1]
     keys = np.ravel_multi_index(tuple(sets.T), shape)
     example = locate(np.sort(keys), np.ravel_multi_index(tuple(everything.sets.T), shape))
     dealt = np.where(example >= 0, fold[np.argsort(keys)][example], rng.integers(FOLDS, size=len(example)))

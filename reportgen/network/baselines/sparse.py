@@ -49,8 +49,8 @@ class Rows(NamedTuple):
 
     def at(self, row: np.ndarray, column: np.ndarray) -> np.ndarray:
         """These entries, 0 where none is stored."""
-        place = locate(self.row * self.size + self.column, row * self.size + column)
-        return np.where(place >= 0, self.value[place], 0)
+        position = locate(self.row * self.size + self.column, row * self.size + column)
+        return np.where(position >= 0, self.value[position], 0)
 
     def plus(self, other: "Rows") -> "Rows":
         keys = np.concatenate([part.row * self.size + part.column for part in (self, other)])

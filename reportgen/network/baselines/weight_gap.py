@@ -10,7 +10,7 @@ from reportgen.core.workers import Workers
 from reportgen.network.baselines.clustering import unit_free
 from reportgen.network.graph import Network
 from reportgen.network.paper.features import first_left, leading
-from reportgen.network.ranking.evidence import triangles
+from reportgen.network.triangles import triangles
 
 
 def by_rule(network: Network, size: int, depth: int, workers: Workers) -> tuple[np.ndarray, np.ndarray]:

@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.models import RVM, SVM, Platt, Scaler, fit_all
+from reportgen.network.sets import ProteinSets
 
 FOLDS = 20
 LEAST_KNOWN = 5  # positives, and negatives, in every training set
@@ -58,7 +59,7 @@ def fit_scorers(features: np.ndarray, known: np.ndarray, trainings: Sequence[np.
     return fits
 
 
-def deal_folds(members: np.ndarray, rng: "np.random.Generator") -> np.ndarray:
+def deal_folds(sets: ProteinSets, rng: "np.random.Generator") -> np.ndarray:
     """Each candidate's fold. No label is read.
 
     Going down the shortlist, a candidate whose proteins are all free founds a group and claims them, and any
@@ -67,16 +68,10 @@ def deal_folds(members: np.ndarray, rng: "np.random.Generator") -> np.ndarray:
     """
     claimed: dict[int, int] = {}
     groups = []
-    for number, candidate in enumerate(members.tolist()):
+    for number, candidate in enumerate(sets):
         claims = sorted(claimed[protein] for protein in candidate if protein in claimed)
         if not claims:
             claimed.update(dict.fromkeys(candidate, number))
         groups.append(max(claims, key=claims.count, default=number))
     founders, group = np.unique(groups, return_inverse=True)
     return rng.permutation(len(founders))[group] % FOLDS
-
-
-def apart_from(members: np.ndarray, tested: np.ndarray) -> np.ndarray:
-    """A mask of the sets that have no protein in common with any set in `tested`."""
-    # eq: "train"(f) = "every" X "with" X ∩ Y = ∅ "for all" Y ∈ "fold" f
-    return np.isin(members, tested).sum(axis=1) == 0

@@ -17,13 +17,13 @@ def _ring(count: int, radius: float, turn: float) -> np.ndarray:
     return radius * np.column_stack([np.sin(angle), -np.cos(angle)])
 
 
-def neighbourhoods(study: MatchedNetwork, members: np.ndarray) -> list[dict[str, Any]]:
+def neighbourhoods(matched: MatchedNetwork, members: np.ndarray) -> list[dict[str, Any]]:
     """For each set, its nodes and its edges, each edge's weight as a share of the picture's heaviest.
 
     Members stand on an inner ring. Outsiders, strongest first, take the free seat of an outer ring that is
     nearest to the members they are joined to.
     """
-    network, size = study.network, members.shape[1]
+    network, size = matched.network, members.shape[1]
     inner = _ring(size, INNER_RADIUS, 0 if size == 3 else -1 / 4)
     pictures = []
     for row, outside, weights in zip(members, *strongest_outsiders(network, members, OUTSIDERS)):
@@ -32,15 +32,15 @@ def neighbourhoods(study: MatchedNetwork, members: np.ndarray) -> list[dict[str,
         for protein in proteins[size:]:
             pull = network.weight(row, protein)
             points.append(seats.pop(int((np.array(seats) @ (pull / pull.max() @ inner)).round(6).argmax())))
-        places = np.round(points, 1).tolist()
+        positions = np.round(points, 1).tolist()
         pairs = [(a, b) for a, b in combinations(range(len(proteins)), 2) if a < size]
         weight = network.weight(*np.array(proteins)[np.array(pairs).T])
         nodes = [
-            {"label": study.labels[protein], "at": at, "member": k < size}
-            for k, (protein, at) in enumerate(zip(proteins, places))
+            {"label": matched.labels[protein], "at": at, "member": k < size}
+            for k, (protein, at) in enumerate(zip(proteins, positions))
         ]
         edges = [
-            {"from": places[a], "to": places[b], "share": round(share, 2), "inner": b < size}
+            {"from": positions[a], "to": positions[b], "share": round(share, 2), "inner": b < size}
             for (a, b), share in zip(pairs, (weight / weight.max()).tolist())
             if share
         ]

@@ -14,7 +14,6 @@ from reportgen.core.errors import InputError
 from reportgen.core.files import PathLike, bundled, write_atomic
 from reportgen.models.checks import stored_array
 from reportgen.models.scaling import Scaler
-from reportgen.network.ranking.features import DOMAIN_FEATURES, NETWORK_FEATURES
 from reportgen.network.ranking.model import Scorer
 
 HOLDS = "a ranking model"
@@ -24,13 +23,9 @@ BUNDLED_TRAINING = "the yeast network WI-PHI and the catalogue CYC2008"
 class RankingModel(NamedTuple):
     size: int
     weighted: bool  # whether the network that trained it had weights
-    domains: bool
+    features: list[str]
     known: int  # the known complexes that trained it
     scorer: Scorer
-
-    @property
-    def features(self) -> list[str]:
-        return [*NETWORK_FEATURES, *(DOMAIN_FEATURES if self.domains else ())]
 
     def encoded(self) -> bytes:
         payload = {
@@ -53,11 +48,10 @@ def _restore(saved: dict[str, Any]) -> RankingModel:
     scaler = Scaler.from_dict(saved["scaler"])
     weights, bias = stored_array(saved["weights"], scaler.mean.shape), stored_array(saved["bias"], ())
     scorer = Scorer(scaler, weights, float(bias))
-    domains = len(saved["features"]) > len(NETWORK_FEATURES)
-    model = RankingModel(saved["size"], saved["weighted"], domains, saved["known"], scorer)
-    if saved["features"] != model.features or len(weights) != len(model.features):
-        raise ValueError("its features are not the ones that this release computes")
-    if [type(value) for value in model[:4]] != [int, bool, bool, int] or model.size not in (2, 3):
+    model = RankingModel(saved["size"], saved["weighted"], saved["features"], saved["known"], scorer)
+    if len(weights) != len(model.features):
+        raise ValueError("its features do not match its weights")
+    if [type(value) for value in model[:4]] != [int, bool, list, int] or model.size not in (2, 3):
         raise ValueError("its size or its description is not valid")
     return model
 

@@ -11,8 +11,8 @@ from reportgen.core.tables.table import Table
 from reportgen.models.calibration import sigmoid
 from reportgen.network.graph import Network
 from reportgen.network.io.matching import MatchedNetwork
-from reportgen.network.ranking.features import strongest_partners
-from reportgen.network.ranking.scoring import Ranking, is_weighted
+from reportgen.network.ranking.scoring import Ranking
+from reportgen.network.ranking.surroundings import strongest_partners
 
 
 def statuses(members: np.ndarray, complexes: Sequence[Sequence[int]]) -> list[str]:
@@ -52,14 +52,14 @@ def best_rivals(ranked: np.ndarray) -> np.ndarray:
     return np.where(later, first[ranked], second[ranked]).min(axis=1)
 
 
-def ranking_table(study: MatchedNetwork, ranking: Ranking, top: int) -> Table:
+def ranking_table(matched: MatchedNetwork, ranking: Ranking, top: int) -> Table:
     """The best `top` candidates. Columns that an input would fill are there only if it was given."""
-    network, order = study.network, ranking.order
-    ranked, score = ranking.candidates.members[order], ranking.score[order[:top]]
+    network, order = matched.network, ranking.order
+    ranked, score = ranking.candidates.sets[order].rows(), ranking.score[order[:top]]
     members = ranked[:top]
     rows = members.tolist()
 
-    def joined(row: Sequence[int], names: Sequence[str] = study.ids) -> str:
+    def joined(row: Sequence[int], names: Sequence[str] = matched.ids) -> str:
         return " ".join(names[protein] for protein in row)
 
     columns: dict[str, Any] = {
@@ -68,40 +68,26 @@ def ranking_table(study: MatchedNetwork, ranking: Ranking, top: int) -> Table:
         "score": score,
         "probability": sigmoid(score) if ranking.calibrated else [None] * len(rows),
     }
-    if study.labels != study.ids or "names" in study.reports:
-        columns["genes"] = [joined(row, study.labels) for row in rows]
-    if study.complexes:
-        columns["status"] = statuses(members, study.complexes)
+    if matched.labels != matched.ids or "names" in matched.reports:
+        columns["genes"] = [joined(row, matched.labels) for row in rows]
+    if matched.complexes:
+        columns["status"] = statuses(members, matched.complexes)
     inner = np.column_stack([network.weight(a, b) for a, b in combinations(members.T, 2)])
     columns["inner_weights"] = [" ".join(f"{weight:g}" for weight in row) for row in inner.tolist()]
     outsider, weight = (column[:, 0] for column in strongest_outsiders(network, members, 1))
-    columns["outside_partner"] = [study.labels[k] if w else "" for k, w in zip(outsider, weight)]
+    columns["outside_partner"] = [matched.labels[k] if w else "" for k, w in zip(outsider, weight)]
     columns["outside_weight"] = [w or None for w in weight.tolist()]
     best = [k if k < len(ranked) else None for k in best_rivals(ranked)[:top].tolist()]
-    columns["rival"] = ["" if k is None else joined(ranked[k], study.labels) for k in best]
+    columns["rival"] = ["" if k is None else joined(ranked[k], matched.labels) for k in best]
     columns["rival_rank"] = [None if k is None else k + 1 for k in best]
-    _, kind, alike = np.unique(ranking.candidates.features, axis=0, return_inverse=True, return_counts=True)
+    _, kind, alike = np.unique(ranking.candidates.matrix, axis=0, return_inverse=True, return_counts=True)
     columns["ties"] = alike[kind.ravel()][order[:top]] - 1
-    if "domains" in study.reports:
-        columns["domains"] = ["; ".join(" ".join(study.domains[p]) or "none" for p in row) for row in rows]
+    if "domains" in matched.reports:
+        columns["domains"] = ["; ".join(" ".join(matched.domains[p]) or "none" for p in row) for row in rows]
     return Table.from_columns(columns)
 
 
-def cautions(study: MatchedNetwork, ranking: Ranking, table: Table) -> list[str]:
-    """What a reader must know before trusting this table."""
-    found = []
-    if not is_weighted(study.network):
-        found.append("All edges have the same weight, so only the pattern of edges ranks the candidates.")
-    if not ranking.calibrated:
-        other = "without" if is_weighted(study.network) else "with"
-        found.append(
-            f"No probabilities are given, because the model was fitted to a network {other} weights. "
-            "To get them, give known complexes and no model."
-        )
-    tied = np.count_nonzero(table.column("ties"))
-    if 4 * tied > len(table.rows):
-        found.append(
-            f"{tied:,} of these {len(table.rows):,} candidates look exactly like some other one (the column "
-            "`ties`), and the order among those means nothing."
-        )
-    return found
+def mostly_tied(table: Table) -> int:
+    """The rows that look exactly like another candidate, if they are over a quarter of all; else 0."""
+    tied = int(np.count_nonzero(table.column("ties")))
+    return tied if 4 * tied > len(table.rows) else 0

@@ -11,12 +11,20 @@ from hypothesis import strategies as st
 from ranking_inputs import dense, edges_of, network_of, small_networks
 
 from reportgen.core.workers import Workers
+from reportgen.network import triangles
+from reportgen.network.ranking import candidates
 from reportgen.network.ranking import evidence as rank_evidence
 from reportgen.network.ranking import features as rank_features
 from reportgen.network.ranking.evidence import weigh_edges
-from reportgen.network.ranking.features import shortlist
+from reportgen.network.ranking.features import describe
 from reportgen.network.ranking.table import best_rivals, strongest_outsiders
 from reportgen.network.simulate import simulate
+
+
+def shortlist(network, size, domains, workers):
+    evidence = weigh_edges(network, workers)
+    sets = candidates.most_cohesive(evidence, size)
+    return sets.rows(), np.column_stack(list(describe(evidence, sets, domains, workers).values()))
 
 
 def place(value, values):
@@ -47,7 +55,10 @@ def defined_views(network, core_places):
 
 @given(small_networks(), st.sampled_from([2, 50]), st.sampled_from([3, 1000]))
 def test_views_equal_their_definitions(network, core_places, wedges):
-    with patch.multiple(rank_evidence, CORE_PLACES=core_places, WEDGES_PER_TASK=wedges):
+    with (
+        patch.object(rank_evidence, "CORE_RANKS", core_places),
+        patch.object(triangles, "WEDGES_PER_TASK", wedges),
+    ):
         evidence = weigh_edges(network, Workers())
     for name, wanted in defined_views(network, core_places).items():
         np.testing.assert_allclose(dense(evidence.core, getattr(evidence, name)[:-1]), wanted, atol=1e-6)
@@ -62,7 +73,7 @@ def test_weights_above_the_99th_percentile_are_drawn_in():
 def test_features_equal_brute_force(network, size):
     views, n = defined_views(network, 50), len(network.proteins)
     domains = [("D",) * (i % 3) for i in range(n)]
-    with patch.multiple(rank_features, INNER_PARTNERS=n, OUTER_PARTNERS=n, CANDIDATES_PER_TASK=40):
+    with patch.object(candidates, "INNER_PARTNERS", n), patch.object(rank_evidence, "CLOSEST_PARTNERS", n):
         members, features = shortlist(network, size, domains, Workers())
     edge = views["weight"] > 0
     connected = [x for x in combinations(range(n), size) if edge[np.ix_(x, x)].sum() >= 2 * (size - 1)]
@@ -90,9 +101,9 @@ def test_features_equal_brute_force(network, size):
 
 @given(small_networks(), st.sampled_from([2, 3]))
 def test_a_short_shortlist_is_the_head_of_the_long_one(network, size):
-    everything = shortlist(network, size, None, Workers()).members
-    with patch.object(rank_features, "LEAST_SHORTLIST", 1):
-        head = shortlist(network, size, None, Workers()).members
+    everything = shortlist(network, size, None, Workers())[0]
+    with patch.object(candidates, "LEAST_SHORTLIST", 1):
+        head = shortlist(network, size, None, Workers())[0]
     assert head.tolist() == everything[: max(len(network.proteins) // 2, 1)].tolist()
 
 
@@ -106,19 +117,19 @@ def test_order_direction_and_unit_change_nothing(network, unit, random):
 
 @pytest.mark.parametrize("processes", [False, True])
 def test_many_tasks_give_the_bytes_of_a_serial_run(monkeypatch, processes):
-    monkeypatch.setattr(rank_evidence, "WEDGES_PER_TASK", 300)
-    monkeypatch.setattr(rank_features, "CANDIDATES_PER_TASK", 100)
+    monkeypatch.setattr(triangles, "WEDGES_PER_TASK", 300)
+    monkeypatch.setattr(rank_features, "SETS_PER_TASK", 100)
     network = simulate(1, 400).network
     serial = shortlist(network, 3, None, Workers())
     with ThreadPoolExecutor(2) as threads, Workers(2, executor=None if processes else threads) as workers:
-        assert len(list(rank_evidence.triangles(network, workers))) > 3
+        assert len(list(triangles.triangles(network, workers))) > 3
         spread = shortlist(network, 3, None, workers)
     assert [part.tobytes() for part in serial] == [part.tobytes() for part in spread]
 
 
 @given(small_networks(), st.sampled_from([2, 3]))
 def test_evidence_columns_equal_brute_force(network, size):
-    members, w = shortlist(network, size, None, Workers()).members, dense(network, network.weights)
+    members, w = shortlist(network, size, None, Workers())[0], dense(network, network.weights)
     sets = list(map(set, members.tolist()))
     rivals = [next((k for k, y in enumerate(sets) if x & y and x != y), len(sets)) for x in sets]
     assert best_rivals(members).tolist() == rivals

@@ -10,11 +10,12 @@ from reportgen.core.errors import InputError
 from reportgen.core.files import bundled
 from reportgen.core.workers import Workers
 from reportgen.network.baselines import comparing
+from reportgen.network.baselines.comparing import among
 from reportgen.network.io import matching
 from reportgen.network.ranking.saved import load_model, save_model
-from reportgen.network.ranking.scoring import among, cross_fit, find_candidates, fit_model, plan_folds
+from reportgen.network.ranking.scoring import cross_fit, find_candidates, fit_model, plan_folds
 
-STORED = Path(__file__).parents[1] / "stored" / "ranking_model_1.json"
+STORED = Path(__file__).parents[2] / "stored" / "ranking_model_1.json"
 
 
 @pytest.fixture(scope="module")
@@ -29,54 +30,58 @@ def candidates(study):
 
 def test_the_shortlist_and_features_ignore_the_catalogue(study, candidates):
     blind = find_candidates(study._replace(complexes=[]), 3, Workers())
-    assert [part.tobytes() for part in blind] == [part.tobytes() for part in candidates]
+    assert list(blind.sets) == list(candidates.sets) and (blind.matrix == candidates.matrix).all()
 
 
 def test_no_training_set_shares_a_protein_with_its_fold(study, candidates):
     fold, trainings = plan_folds(study, candidates, 0)
     for number, rows in enumerate(trainings):
-        assert not set(candidates.members[rows].flat) & set(candidates.members[fold == number].flat)
+        assert not set(candidates.sets.rows()[rows].flat) & set(candidates.sets.rows()[fold == number].flat)
         assert rows.mean() > 0.6
 
 
 def test_the_labels_around_a_fold_cannot_move_its_scores(study, candidates):
     before = cross_fit(study, candidates, 0)
     tested = before.fold == 0
-    proteins = set(candidates.members[tested].flat)
-    touching = {tuple(row) for row in candidates.members.tolist() if proteins & set(row)}
+    proteins = set(candidates.sets.rows()[tested].flat)
+    touching = {tuple(row) for row in candidates.sets.rows().tolist() if proteins & set(row)}
     after = cross_fit(study._replace(complexes=sorted(set(study.complexes) ^ touching)), candidates, 0)
     np.testing.assert_allclose(after.score[tested], before.score[tested], atol=2e-3)
     assert np.abs(after.score - before.score)[~tested].max() > 1
 
 
 def test_probabilities_add_up_to_the_known_complexes(study, candidates):
-    ranking, known = cross_fit(study, candidates, 1), among(candidates.members, study.known(3))
+    ranking, known = cross_fit(study, candidates, 1), among(candidates.sets.rows(), study.known(3))
     assert (1 / (1 + np.exp(-ranking.score))).sum() == pytest.approx(known.sum(), rel=0.15)
     assert known[ranking.order[:20]].mean() > 8 * known.mean()
 
 
 def test_a_random_catalogue_is_refused_or_gets_no_confidence(study, candidates):
-    chosen = np.random.default_rng(0).permutation(candidates.members)[:50]
+    chosen = np.random.default_rng(0).permutation(candidates.sets.rows())[:50]
     try:
         ranking = cross_fit(study._replace(complexes=list(map(tuple, chosen.tolist()))), candidates, 0)
     except InputError as error:
         assert "finds nothing" in str(error)
     else:
         assert ranking.score.max() < 0
-        assert among(candidates.members[ranking.order[:50]], chosen).sum() < 10
+        assert among(candidates.sets.rows()[ranking.order[:50]], chosen).sum() < 10
 
 
 def test_a_saved_model_scores_as_it_did(study, candidates, tmp_path):
     model = fit_model(study, candidates)
     save_model(model, tmp_path / "model.json")
     again = load_model(tmp_path / "model.json")
-    assert again[:4] == model[:4] == (3, True, True, among(candidates.members, study.known(3)).sum())
-    assert (again.scorer.log_odds(candidates.features) == model.scorer.log_odds(candidates.features)).all()
+    assert (
+        again[:4]
+        == model[:4]
+        == (3, True, list(candidates.features), among(candidates.sets.rows(), study.known(3)).sum())
+    )
+    assert (again.scorer.log_odds(candidates.matrix) == model.scorer.log_odds(candidates.matrix)).all()
 
 
 def test_the_stored_format_still_opens(study, candidates):
-    score = load_model(STORED).scorer.log_odds(candidates.features)
-    assert among(candidates.members[np.argsort(-score)[:20]], study.known(3)).sum() >= 10
+    score = load_model(STORED).scorer.log_odds(candidates.matrix)
+    assert among(candidates.sets.rows()[np.argsort(-score)[:20]], study.known(3)).sum() >= 10
 
 
 @pytest.mark.parametrize(
@@ -102,9 +107,9 @@ def yeast(shared, network):
 
 
 def mean_right(study, candidates, top, seeds):
-    known = study.known(candidates.members.shape[1])
+    known = study.known(candidates.sets.rows().shape[1])
     orders = [cross_fit(study, candidates, seed).order[:top] for seed in range(seeds)]
-    return np.mean([among(candidates.members[order], known).sum() for order in orders])
+    return np.mean([among(candidates.sets.rows()[order], known).sum() for order in orders])
 
 
 @pytest.mark.parametrize(("size", "top", "floor"), [(3, 54, 24), (2, 172, 0.36 * 172)])
