@@ -1,4 +1,9 @@
-"""How sure one can be of a score, and of a difference between two methods."""
+"""How sure one can be of a score, and of a difference between two methods.
+
+Cross-validated predictions need wider intervals than those of a fixed model. Each row helps to fit the models
+that score the others, so a chance likeness of two rows is counted twice: when the first is tested, and when
+the second is. Where a model has learned only noise, that doubles the variance of its score.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -7,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 DRAWS = 1000
+REFITTING = 2.0  # the factor on the variance
 
 
 class Estimate(NamedTuple):
@@ -33,6 +39,11 @@ class Bootstrap(NamedTuple):
     def difference(self, first: str, second: str) -> Estimate:
         """First minus second."""
         return _middle_95(self.values[first] - self.values[second], self.draws[first] - self.draws[second])
+
+    def cross_validated(self) -> "Bootstrap":
+        """Widened, for predictions of models that were fitted to the other rows. Draws may leave 0 to 1."""
+        spread = {name: REFITTING**0.5 * (self.draws[name] - value) for name, value in self.values.items()}
+        return self._replace(draws={name: value + spread[name] for name, value in self.values.items()})
 
 
 def bootstrap(

@@ -25,3 +25,9 @@ def test_a_draw_that_leaves_a_statistic_undefined_is_left_out():
     found = bootstrap(lambda rows: {"auc": metrics.auc(truth[rows], truth[rows])}, list("abcd"), draws=50)
     assert np.isnan(found.draws["auc"]).any()
     assert found.of("auc") == (1, 1, 1)
+
+
+def test_cross_validation_doubles_the_variance():
+    values = np.random.default_rng(0).normal(size=50)
+    fixed = bootstrap(lambda rows: {"mean": values[rows].mean()}, range(50))
+    assert fixed.cross_validated().draws["mean"].var() == pytest.approx(2 * fixed.draws["mean"].var())
