@@ -10,7 +10,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import ElasticNet
 
 from reportgen.core.files import bundled
-from reportgen.evaluation.protocols import HOLDOUTS, TEST_SHARE, holdout_curves
+from reportgen.evaluation.holdout import HOLDOUTS, TEST_SHARE, holdout_curves
 from reportgen.evaluation.splits import stratified_holdout
 from reportgen.models import FisherLDA, SparseLDA
 from reportgen.models.discriminant.centroid import Classes

@@ -1,6 +1,10 @@
-"""Cutting work into pieces that fit the processor's cache, and stacking problems to be solved together."""
+"""Cutting work into pieces that fit the processor's cache, and stacking problems to be solved together.
+
+In a batch, every array has one problem per entry of its first axis.
+"""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -8,32 +12,37 @@ BLOCK_CELLS = 2**16
 BATCH_ROWS = 2**14
 BATCH_CELLS = 2**20
 
-
-def keep_freed_memory() -> None:
-    """Stop glibc from handing each iteration's arrays back to the system, which triples a solver's time.
-
-    It keeps up to twice the largest block that has been freed. This one is never touched, so it costs
-    nothing.
-    """
-    np.empty(30 * 2**20, np.uint8)
+Record = TypeVar("Record", bound=tuple)
 
 
 def blocks(rows: int, columns: int) -> list[slice]:
-    """Runs of rows whose kernel values fit the processor's cache."""
+    """Runs of rows whose values fit the processor's cache."""
     height = max(BLOCK_CELLS // max(columns, 1), 16)
     return [slice(start, start + height) for start in range(0, rows, height)]
 
 
-def batches(shapes: Sequence[tuple[int, ...]]) -> Iterator[list[int]]:
-    """Group problems, given as (uses features, columns, rows), that differ only a little in rows."""
+class Shape(NamedTuple):
+    uses_features: bool  # or else a kernel matrix
+    columns: int
+    rows: int
+
+    @property
+    def most_rows(self) -> int:
+        """Of a whole batch of such problems."""
+        return min(BATCH_ROWS, BATCH_CELLS // (self.columns if self.uses_features else self.rows))
+
+    def can_join(self, shortest: "Shape") -> bool:
+        return self._replace(rows=shortest.rows) == shortest and self.rows <= 2 * shortest.rows
+
+
+def batches(shapes: Sequence[Shape]) -> Iterator[list[int]]:
+    """Group the numbers of problems that differ only a little in rows."""
     batch: list[int] = []
     for i in sorted(range(len(shapes)), key=shapes.__getitem__):
-        uses_features, columns, rows = shapes[i]
-        if batch:
-            full = len(batch) * rows >= min(BATCH_ROWS, BATCH_CELLS // (columns if uses_features else rows))
-            if full or shapes[i][:2] != shapes[batch[0]][:2] or rows > 2 * shapes[batch[0]][2]:
-                yield batch
-                batch = []
+        shape = shapes[i]
+        if batch and (len(batch) * shape.rows >= shape.most_rows or not shape.can_join(shapes[batch[0]])):
+            yield batch
+            batch = []
         batch.append(i)
     if batch:
         yield batch
@@ -43,7 +52,31 @@ def stack(arrays: Sequence[np.ndarray], fill: float | None = None) -> np.ndarray
     """The arrays as one, with the rows last. Short ones end in `fill`, or repeat their first row."""
     first, rows = arrays[0], max(map(len, arrays))
     stacked = np.empty((len(arrays), *first.shape[1:], rows), first.dtype)
-    for place, array in zip(stacked, arrays):
-        place.T[: len(array)] = array
-        place.T[len(array) :] = array[0] if fill is None else fill
+    for padded, array in zip(stacked, arrays):
+        padded.T[: len(array)] = array
+        padded.T[len(array) :] = array[0] if fill is None else fill
     return stacked
+
+
+def select(record: Record, index: int | slice | np.ndarray | tuple[np.ndarray, ...]) -> Record:
+    """The named tuple with every field indexed alike."""
+    return type(record)(*(field[index] for field in record))
+
+
+def dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Each problem's inner product of two vectors."""
+    return np.einsum("...i,...i->...", a, b)
+
+
+def matvec(matrices: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """Each problem's matrix times its vector."""
+    return (matrices @ vectors[..., None])[..., 0]
+
+
+def solve(matrices: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """The solution of each problem's linear system."""
+    return np.linalg.solve(matrices, vectors[..., None])[..., 0]
+
+
+def transposed(matrices: np.ndarray) -> np.ndarray:
+    return matrices.swapaxes(-1, -2)

@@ -9,19 +9,21 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reportgen.models.checks import as_labels, as_matrix, stored_array
+from reportgen.models.checks import as_matrix, as_two_classes, stored_array
+from reportgen.models.logistic import logistic, sigmoid
 from reportgen.models.scaling import Scaler
 
 # In log odds per standard deviation of the scores: what scores that tell nothing, or mislead, are given.
 LEAST_SLOPE = 1e-6
-MAX_STEPS = 100
-CUT_OFF = 700
+# Too slight to move a curve. It keeps the equations solvable when all the scores are equal.
+RIDGE = 1e-10
 
 
-def sigmoid(x: np.ndarray) -> np.ndarray:
-    """The logistic function. Its argument is cut off where the exponential would overflow."""
-    # eq: σ(x) = frac{1}{1 + e^{−x}}
-    return 1 / (1 + np.exp(np.minimum(-x, CUT_OFF)))
+def softened_targets(is_positive: np.ndarray) -> np.ndarray:
+    """Targets just short of 0 and 1 keep the slope finite when the scores separate the classes."""
+    negatives, positives = np.bincount(is_positive)
+    # eq: p_+ = frac{n_+ + 1}{n_+ + 2},  p_− = frac{1}{n_− + 2}
+    return np.where(is_positive, (positives + 1) / (positives + 2), 1 / (negatives + 2))
 
 
 class Platt(NamedTuple):
@@ -30,35 +32,18 @@ class Platt(NamedTuple):
 
     @classmethod
     def fit(cls, scores: ArrayLike, positive: ArrayLike, weights: ArrayLike | None = None) -> "Platt":
-        """Minimise the cross-entropy by Newton's method, halving any step that would raise it."""
+        """A logistic regression of the softened targets on the standardised scores."""
         column = as_matrix(np.reshape(scores, (-1, 1)))
-        is_positive = as_labels(positive, len(column))[1] > 0
+        target = softened_targets(as_two_classes(positive, len(column))[1])
         weight = np.ones(len(column)) if weights is None else np.asarray(weights, dtype=float)
         scaler = Scaler.fit(column)
-        design = np.column_stack([scaler.transform(column), np.ones(len(column))])
-        negatives, positives = np.bincount(is_positive)
-        # Targets just short of 0 and 1 keep the slope finite when the scores separate the classes.
-        # eq: p_+ = frac{n_+ + 1}{n_+ + 2},  p_− = frac{1}{n_− + 2}
-        target = np.where(is_positive, (positives + 1) / (positives + 2), 1 / (negatives + 2))
-
-        def loss(line: np.ndarray) -> float:
-            odds = design @ line
-            # eq: L = ∑_i c_i (log(1 + e^{f_i}) − p_i f_i)
-            return weight @ (np.logaddexp(0, odds) - target * odds)
-
-        base_rate = np.average(target, weights=weight)
-        line = flat = np.array([LEAST_SLOPE, np.log(base_rate / (1 - base_rate))])
-        for _ in range(MAX_STEPS):
-            p = sigmoid(design @ line)
-            hessian = (design.T * (weight * p * (1 - p))) @ design
-            step = np.linalg.lstsq(hessian, design.T @ (weight * (target - p)), rcond=None)[0]
-            while loss(line + step) > loss(line) * (1 + 1e-12):
-                step /= 2
-            line = line + step
-            if np.abs(step).max() < 1e-10:
-                break
-        slope, offset = line if line[0] > LEAST_SLOPE else flat
-        return cls(float(slope / scaler.scale[0]), float(offset - slope * scaler.mean[0] / scaler.scale[0]))
+        line = logistic(scaler.transform(column), target, weight / weight.mean(), RIDGE, RIDGE)
+        slope, offset = line.weights[0], line.bias
+        if slope <= LEAST_SLOPE:
+            base_rate = np.average(target, weights=weight)
+            slope, offset = LEAST_SLOPE, np.log(base_rate / (1 - base_rate))
+        slope /= scaler.scale[0]
+        return cls(float(slope), float(offset - slope * scaler.mean[0]))
 
     def log_odds(self, scores: ArrayLike) -> np.ndarray:
         # eq: f = A y + B

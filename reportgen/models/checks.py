@@ -1,6 +1,6 @@
 """Checks on entry, shared by every model."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,9 +14,17 @@ MAX_MAGNITUDE = 1e50
 ClassWeight = str | Mapping[Any, float] | None
 
 
-def as_matrix(X: ArrayLike, columns: int | None = None) -> np.ndarray:
-    """`X` as finite floats, one row per example, with `columns` columns if that is given."""
+def column_names(X: ArrayLike) -> tuple[str, ...]:
+    """The headings of a data frame. A plain array has none."""
+    return tuple(map(str, getattr(X, "columns", ())))
+
+
+def as_matrix(X: ArrayLike, columns: int | None = None, names: Sequence[str] = ()) -> np.ndarray:
+    """`X` as finite floats, one row per example. `columns` and `names` are those of a model's fit."""
+    _require_names(column_names(X), names)
     try:
+        if hasattr(X, "toarray"):
+            raise TypeError("it is a sparse matrix")
         matrix = np.asarray(X)
         if matrix.dtype.kind == "c":
             raise TypeError("it holds complex numbers")
@@ -26,41 +34,55 @@ def as_matrix(X: ArrayLike, columns: int | None = None) -> np.ndarray:
             f"X is not a dense table of numbers ({error})", "Give one row per example"
         ) from error
     if matrix.ndim != 2 or matrix.shape[1] == 0:
-        raise InputError(f"X has shape {matrix.shape}", "Give one row per example and one column per feature")
+        remedy = "Reshape your data to one row per example and one column per feature"
+        raise InputError(f"X has shape {matrix.shape}", remedy)
     if columns is not None and matrix.shape[1] != columns:
         raise InputError(f"X has {matrix.shape[1]} columns, and the model takes {columns}")
     if matrix.size and not -MAX_MAGNITUDE <= matrix.min() <= matrix.max() <= MAX_MAGNITUDE:
         row, column = np.argwhere(~(np.abs(matrix) <= MAX_MAGNITUDE))[0]
         raise InputError(
             f"X[{row}, {column}] is {matrix[row, column]}",
-            f"Give finite values, at most {MAX_MAGNITUDE:g} in size",
+            f"Give values of at most {MAX_MAGNITUDE:g} in size, with no NaN or inf",
         )
     return matrix
 
 
+def _require_names(given: Sequence[str], fitted: Sequence[str]) -> None:
+    """Columns are read by position, so a heading that has moved would be scored as another feature."""
+    for position, (found, expected) in enumerate(zip(given, fitted), 1):
+        if found != expected:
+            raise InputError(
+                f"column {position} of X is '{found}', and the model was fitted with '{expected}' there",
+                "Give the columns in the order of the training table, as in X[training.columns]",
+            )
+
+
 def as_classes(y: ArrayLike, rows: int) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct labels in sorted order, two or more, and each row's place among them."""
+    """The distinct labels in sorted order, two or more, and each row's code: its number among them."""
+    if y is None:
+        raise InputError("fitting requires y to be passed, but the target y is None")
     labels = np.asarray(y)
     if labels.shape not in ((rows,), (rows, 1)):
         raise InputError(f"y has shape {labels.shape}, and X has {rows} rows", "Give one label per row")
     labels = labels.ravel()
     try:
-        if (labels != labels).any():
-            raise TypeError("a label is NaN")
+        if (labels != labels).any() or (labels.dtype.kind == "f" and np.isinf(labels).any()):
+            raise TypeError("a label is NaN or infinite")
         classes = np.unique(labels)
     except TypeError as error:
         raise InputError(f"y has missing labels or labels of mixed types ({error})") from error
     if len(classes) < 2:
-        raise InputError(f"y needs two distinct labels, and has {len(classes)}")
+        raise InputError(f"y needs two distinct labels, and has {'one class' if rows else 'none'}")
+    if len(classes) > max(2, rows / 2) and classes.dtype.kind == "f" and (classes % 1).any():
+        raise InputError("y is a continuous measurement", "Give each row the label of its class")
     return classes, classes.searchsorted(labels)
 
 
-def as_labels(y: ArrayLike, rows: int) -> tuple[np.ndarray, np.ndarray]:
-    """The two labels in sorted order, and a target per row: −1 for the first label, +1 for the second."""
+def as_two_classes(y: ArrayLike, rows: int) -> tuple[np.ndarray, np.ndarray]:
     classes, codes = as_classes(y, rows)
     if len(classes) > 2:
         raise InputError(f"y needs exactly two distinct labels, and has {len(classes)}")
-    return classes, 2.0 * codes - 1
+    return classes, codes
 
 
 def as_number(name: str, value: Any, zero: bool = False) -> float:
@@ -72,20 +94,18 @@ def as_number(name: str, value: Any, zero: bool = False) -> float:
     return float(value)
 
 
-def row_weights(class_weight: ClassWeight, classes: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    """Each row's weight: 1, or that of its label, or under `"balanced"` what gives both classes one total."""
+def class_weights(class_weight: ClassWeight, classes: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """Each class's weight: 1, or that of its label, or under `"balanced"` what evens the classes' totals."""
     if class_weight is None:
-        return np.ones(len(targets))
+        return np.ones(len(classes))
     if isinstance(class_weight, Mapping) and set(class_weight) <= set(classes.tolist()):
-        negative, positive = (as_number("a class weight", class_weight.get(c, 1)) for c in classes.tolist())
-    elif isinstance(class_weight, str) and class_weight == "balanced":
-        negative, positive = len(targets) / (2 * np.bincount(targets > 0))
-    else:
-        raise InputError(
-            f"class_weight is {class_weight!r}",
-            f"Give None, 'balanced', or a mapping from the labels {classes.tolist()} to weights",
-        )
-    return np.where(targets > 0, positive, negative)
+        return np.array([as_number("a class weight", class_weight.get(c, 1)) for c in classes.tolist()])
+    if isinstance(class_weight, str) and class_weight == "balanced":
+        return len(codes) / (len(classes) * np.bincount(codes))
+    raise InputError(
+        f"class_weight is {class_weight!r}",
+        f"Give None, 'balanced', or a mapping from the labels {classes.tolist()} to weights",
+    )
 
 
 def require_semidefinite(K: np.ndarray) -> None:
@@ -113,3 +133,13 @@ def stored_array(value: Any, shape: tuple[int | None, ...]) -> np.ndarray:
     if not (fits and np.isfinite(array).all()):
         raise ValueError(f"expected finite numbers in shape {shape}, found shape {array.shape}")
     return array
+
+
+def stored_names(saved: Mapping[str, Any], columns: int) -> tuple[str, ...]:
+    """The headings of a saved model's columns, which it has only if it was fitted to a data frame."""
+    names = saved.get("names", [])
+    if not (
+        isinstance(names, list) and len(names) in (0, columns) and all(isinstance(n, str) for n in names)
+    ):
+        raise ValueError("the names do not fit the columns")
+    return tuple(names)

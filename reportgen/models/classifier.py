@@ -1,31 +1,67 @@
-"""What every two-class model shares, in the manner of scikit-learn."""
+"""What every classifier shares, in the manner of scikit-learn."""
 
-from typing import Any, TypeVar
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from reportgen.core.errors import InputError, suggest
+from reportgen.models.checks import as_matrix
 
 Self = TypeVar("Self", bound="Classifier")
+
+
+class ConvergenceWarning(UserWarning):
+    """A solver stopped before it could certify its answer."""
+
+
+class Certified(Protocol):
+    @property
+    def converged(self) -> bool: ...
+
+
+def warn_unless_converged(certificates: Sequence[Certified]) -> None:
+    if failed := [certificate for certificate in certificates if not certificate.converged]:
+        warnings.warn(
+            f"{len(failed)} of {len(certificates)} fits did not converge; the first stopped at {failed[0]}. "
+            "Standardising the columns usually helps.",
+            ConvergenceWarning,
+            stacklevel=3,
+        )
 
 
 class Classifier:
     """Settings are attributes named as in `__init__`; what is learned ends in an underscore.
 
-    A subclass gives `fit`, which sets `classes_`, and `decision_function`, which is positive for
-    `classes_[1]`.
+    A subclass gives `fit`, which sets the attributes below, and `decision_function`. That gives a score per
+    row and class or, with two classes, one score per row, which is positive for `classes_[1]`.
     """
 
-    classes_: np.ndarray
+    classes_: np.ndarray  # the labels, sorted
+    n_features_in_: int
+    _names: tuple[str, ...]  # of the columns, if they came from a data frame
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         raise NotImplementedError
 
     def predict(self, X: ArrayLike, *more: Any, **named: Any) -> np.ndarray:
-        """The label that the sign of `decision_function`, given the same arguments, calls for."""
-        positive = self.decision_function(X, *more, **named) > 0
-        return self.classes_[positive.astype(int)]
+        """The label that `decision_function`, given the same arguments, calls for."""
+        scores = self.decision_function(X, *more, **named)
+        return self.classes_[scores.argmax(axis=1) if scores.ndim == 2 else (scores > 0).astype(int)]
+
+    @property
+    def feature_names_in_(self) -> np.ndarray:
+        if not getattr(self, "_names", ()):
+            raise AttributeError("only a model fitted to a data frame has feature_names_in_")
+        return np.array(self._names, dtype=object)
+
+    def rows_to_score(self, X: ArrayLike) -> np.ndarray:
+        """`X` as a matrix, if it has the columns that the model was fitted to."""
+        self.require_fitted()
+        return as_matrix(X, self.n_features_in_, self._names)
 
     def score(self, X: ArrayLike, y: ArrayLike, *more: Any, **named: Any) -> float:
         """Accuracy."""
@@ -39,10 +75,9 @@ class Classifier:
         return {name: value for name, value in vars(self).items() if "_" not in (name[0], name[-1])}
 
     def set_params(self: Self, **settings: Any) -> Self:
-        for name in sorted(settings.keys() - self.get_params()):
-            raise InputError(
-                f"{type(self).__name__} has no setting '{name}'", suggest(name, self.get_params())
-            )
+        if unknown := sorted(settings.keys() - self.get_params()):
+            cause = f"{type(self).__name__} has no setting '{unknown[0]}'"
+            raise InputError(cause, suggest(unknown[0], self.get_params()))
         vars(self).update(settings)
         return self
 
@@ -51,12 +86,10 @@ class Classifier:
 
     def __sklearn_tags__(self) -> Any:
         """Called only by scikit-learn, whose pipelines and searches can then hold these models."""
-        from importlib import import_module
-
         utils = import_module("sklearn.utils")
         return utils.Tags(
             estimator_type="classifier",
             target_tags=utils.TargetTags(required=True),
-            classifier_tags=utils.ClassifierTags(multi_class=False),
+            classifier_tags=utils.ClassifierTags(),
             input_tags=utils.InputTags(pairwise=self.get_params().get("kernel") == "precomputed"),
         )

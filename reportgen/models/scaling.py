@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reportgen.models.checks import as_matrix, stored_array
+from reportgen.models.checks import as_matrix, column_names, stored_array, stored_names
 
 # A spread this small beside the mean is rounding error, and dividing by it would turn that into a feature.
 CONSTANT = 1e-12
@@ -17,20 +17,22 @@ CONSTANT = 1e-12
 class Scaler(NamedTuple):
     mean: np.ndarray
     scale: np.ndarray
+    names: tuple[str, ...] = ()  # of the columns, if they came from a data frame
 
     @classmethod
     def fit(cls, X: ArrayLike) -> "Scaler":
         """A constant column keeps the scale 1, and so becomes 0."""
         rows = as_matrix(X)
         mean, spread = rows.mean(axis=0), rows.std(axis=0)
-        return cls(mean, np.where(spread > CONSTANT * np.abs(mean), spread, 1.0))
+        return cls(mean, np.where(spread > CONSTANT * np.abs(mean), spread, 1.0), column_names(X))
 
     def transform(self, X: ArrayLike) -> np.ndarray:
         # eq: z_{i j} = frac{x_{i j} − "mean"_j}{"sd"_j}
-        return (as_matrix(X, len(self.mean)) - self.mean) / self.scale
+        return (as_matrix(X, len(self.mean), self.names) - self.mean) / self.scale
 
     def to_dict(self) -> dict[str, Any]:
-        return {"mean": self.mean.tolist(), "scale": self.scale.tolist()}
+        saved = {"mean": self.mean.tolist(), "scale": self.scale.tolist()}
+        return saved | {"names": list(self.names)} if self.names else saved
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "Scaler":
@@ -38,4 +40,4 @@ class Scaler(NamedTuple):
         scale = stored_array(saved["scale"], mean.shape)
         if (scale <= 0).any():
             raise ValueError("a scale is not positive")
-        return cls(mean, scale)
+        return cls(mean, scale, stored_names(saved, len(mean)))

@@ -56,8 +56,8 @@ def test_input_is_neither_changed_nor_kept(Model, name):
         ({}, ([[1.0], [np.nan]], [0, 1]), r"X\[1, 0\] is nan"),
         ({}, ([[1e200], [1.0]], [0, 1]), r"X\[0, 0\] is 1e\+200"),
         ({}, (X, Y[1:]), "one label per row"),
-        ({}, (X, np.ones(40)), "has 1"),
-        ({}, (X, np.arange(40) % 3), "has 3"),
+        ({}, (X, np.ones(40)), "has one class"),
+        ({}, (X, X[:, 0]), "continuous"),
         ({}, (X, np.where(Y, 1, np.nan)), "missing labels"),
         ({}, (X[:2], ["a", None]), "missing labels"),
     ],
@@ -118,6 +118,24 @@ def test_damage_to_any_saved_field_is_refused(Model, name, tmp_path):
         path.write_bytes(versioned.encode("a model", payload))
         with pytest.raises(InputError, match=r"model\.json: is damaged"):
             versioned.load(path, "a model", Model.from_dict)
+
+
+@pytest.mark.parametrize("name", ["linear", "rbf"])
+def test_more_classes_get_a_machine_each_against_the_rest(Model, name):
+    labels = np.array(["crystal", "obligate", "transient"])[np.digitize(X[:, 0], [-0.3, 0.8])]
+    model = Model(name, alpha=0.5, class_weight={"obligate": 3}).fit(X, labels, COMPOSITION)
+    alone = [
+        Model(name, alpha=0.5, class_weight={True: weight}).fit(X, labels == label, COMPOSITION)
+        for label, weight in zip(model.classes_, (1, 3, 1))
+    ]
+    expected = np.column_stack([one.decision_function(X, COMPOSITION) for one in alone])
+    assert model.certificates_ == [one.certificate_ for one in alone]
+    assert model.score(X, labels, COMPOSITION) > 0.8
+    loaded = Model.from_dict(json.loads(json.dumps(model.to_dict())))
+    for one in (model, loaded):
+        assert (one.decision_function(X, COMPOSITION) == expected).all()
+    model.set_params(class_weight=None).fit(X, Y, COMPOSITION)
+    assert model.decision_function(X, COMPOSITION).shape == (40,)
 
 
 def test_scikit_learn_can_search_over_it(Model):

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reportgen.models import RVM, fit_all
-from reportgen.models.kernel.linear import LinearFeatures
-from reportgen.models.kernel.machine import ConvergenceWarning
-from reportgen.models.rvm import sparse_bayes
+from reportgen.models.classifier import ConvergenceWarning
+from reportgen.models.kernel.linear import LinearFeatures, RidgeSystem
+from reportgen.models.rvm import laplace, moves, sparse_bayes
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -49,7 +49,7 @@ def test_no_single_variance_can_be_improved(name, alpha, weight):
     for row, column in enumerate(K):
         for v in [0, *np.geomspace(1e-4, 1e2, 13)]:
             moved = C + (v - now.get(row, 0)) * np.outer(column, column)
-            assert gaussian_evidence(moved) < gaussian_evidence(C) + 3 * sparse_bayes.LEAST_GAIN
+            assert gaussian_evidence(moved) < gaussian_evidence(C) + 3 * moves.LEAST_GAIN
 
 
 @pytest.mark.parametrize("name", ["linear", "rbf"])
@@ -103,19 +103,41 @@ def test_weighting_up_a_rare_class_does_not_memorise_it():
 
 def test_a_row_on_which_the_model_is_sure_and_wrong_gets_no_boundless_weight():
     x = np.r_[np.linspace(-2, 2, 2000), -15]
-    t, design = np.r_[np.sign(x[:-1]), 1][None, None], np.array([[np.ones_like(x), x / 10]])
-    fit = sparse_bayes.laplace(design, t, np.ones_like(t), np.zeros((1, 1, 2)))
-    assert fit.curvature[0, 0, -1] < 1e-9
-    own_class = np.eye(len(x))[None, -1:]
-    figures = sparse_bayes.sparsity_and_quality(own_class, design, fit)
-    assert 1 < sparse_bayes.move(*figures, np.zeros((1, 1)), np.ones((1, 1), bool))[0].item() < 1000
+    positive, columns = np.r_[x[:-1] > 0, 1.0][None], np.array([[np.ones_like(x), x / 10]])
+    fit = laplace.laplace(columns, np.ones((1, 2)), positive, np.ones_like(positive), np.zeros((1, 2)))
+    assert fit.curvature[0, -1] < 1e-9
+    G, R = laplace.imitate(np.eye(len(x))[None, -1:], fit)
+    S, Q = laplace.sparsity_and_quality(G, R, fit)
+    made = moves.best_moves(S, Q, np.zeros((1, 1)), laplace.safe_variance(R), np.ones((1, 1), bool))
+    assert 1 < made.variances.item() < 1000
+
+
+@given(st.integers(0, 10**6), st.integers(0, 3))
+def test_a_move_has_the_effect_that_its_equations_promise(seed, column):
+    """Against the Gaussian evidence, S and Q written out with the covariance C of the targets."""
+    rng = np.random.default_rng(seed)
+    columns, targets, v = rng.normal(size=(4, 9)), 3 * rng.normal(size=9), rng.random(4) * [0, 1, 1, 1]
+
+    def figures(v):
+        C = np.eye(9) + columns.T * v @ columns
+        inverse = np.linalg.inv(C)
+        evidence = -(np.linalg.slogdet(C)[1] + targets @ inverse @ targets) / 2
+        return columns @ inverse @ columns.T, columns @ inverse @ targets, evidence
+
+    S, Q, before = figures(v)
+    change, direction = moves.best_variance(np.diag(S), Q, v) - v, np.eye(4)[column]
+    expected_S, expected_Q, after = figures(v + change * direction)
+    assert moves.gain(np.diag(S), Q, change)[column] == pytest.approx(after - before, abs=1e-9)
+    assert all(figures(v + (other - v) * direction)[2] <= after + 1e-9 for other in np.linspace(0, 5, 21))
+    new_S, new_Q = moves.after_move(S[None], Q[None], np.array([column]), change[[column]])
+    assert new_S[0] == pytest.approx(expected_S) and new_Q[0] == pytest.approx(expected_Q)
 
 
 @pytest.mark.parametrize("start", [3, 1e3, -1e9])
 def test_the_mode_is_found_from_any_start(start):
     X, y, _ = table(5, flaw="unrelated")
-    design, t = 1e3 * X.T[None], np.where(y, 1.0, -1)[None, None]
-    near, far = (sparse_bayes.laplace(design, t, t**2, np.full((1, 1, 4), u)) for u in (0.0, start))
+    problem = X.T[None], np.full((1, 4), 1e6), 1.0 * y[None], np.ones((1, len(y)))
+    near, far = (laplace.laplace(*problem, np.full((1, 4), u)) for u in (0.0, start))
     assert far.log_evidence == pytest.approx(near.log_evidence, abs=1e-3)
 
 
@@ -138,8 +160,8 @@ def test_classes_that_pull_the_approximation_to_and_fro_settle():
 def test_a_fit_cut_short_says_so(monkeypatch):
     monkeypatch.setattr(sparse_bayes, "MAX_ROUNDS", 2)
     with pytest.warns(ConvergenceWarning):
-        model = RVM().fit(*table(5))
-    assert len(model.trace_) == 2 and model.certificate_.largest_gain > sparse_bayes.LEAST_GAIN
+        model = RVM().fit(*table(5)[:2])
+    assert len(model.trace_) == 2 and model.certificate_.largest_gain > moves.LEAST_GAIN
 
 
 def test_many_rows_need_no_square_design():
@@ -157,9 +179,9 @@ def test_linear_features_act_as_their_matrix(data, alpha):
     member, B = np.unique(composition, return_inverse=True)[1], np.linspace(0.1, 1, len(X))
     Z, K = LinearFeatures(X.T[None], member[None], alpha), kernel("linear", X, X, None, alpha, member, member)
     assert Z.times(B[None, None])[0, 0] == pytest.approx(K @ B)
-    assert Z.squares_times(B[None, None])[0, 0] == pytest.approx(K**2 @ B)
+    assert Z.squares_times(B[None])[0] == pytest.approx(K**2 @ B)
     assert Z.columns(np.array([[1, 0]]))[0] == pytest.approx(K[[1, 0]])
     full = np.hstack([X, alpha**0.5 * np.eye(member.max() + 1)[member][:, : Z.classes]])
     side = np.cos(np.arange(full.shape[1]))
-    solved = Z.ridge_solver(B[None, None], np.ones(X.shape[1]))(side[None, None])[0, 0]
+    solved = RidgeSystem.of(Z, B[None], np.ones(X.shape[1])).solve(side[None])[0]
     assert solved + full.T * B @ full @ solved == pytest.approx(side)

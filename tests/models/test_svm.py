@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from reportgen.core.errors import InputError
 from reportgen.models import SVM, decisions_over_c, fit_all
-from reportgen.models.kernel.machine import ConvergenceWarning
+from reportgen.models.classifier import ConvergenceWarning
 from reportgen.models.svm import active_set, equations, interior_point
 from reportgen.models.svm.programme import best_shift
 from reportgen.network.io import matching
@@ -49,7 +49,7 @@ def test_every_fit_is_optimal(name, data, C, alpha, weight):
 )
 def test_kkt_conditions_hold_on_larger_kernels(rows, columns, C):
     X, y, composition = table(1, rows, columns, "unrelated")
-    model = SVM(C=C).fit(X, y)
+    model = SVM(C=C, alpha=0).fit(X, y)
     assert_optimal(model, X, y, composition, C)
     a, margin = model.multipliers_, np.where(y, 1, -1) * model.decision_function(X)
     assert (margin[a < C] > 1 - 1e-4).all() and (margin[a > 0] < 1 + 1e-4).all()

@@ -1,11 +1,12 @@
 """Nearest centroid: a row goes to the class whose mean is closest. Large or small, classes count alike."""
 
+from importlib import import_module
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reportgen.models.checks import as_classes, as_matrix
+from reportgen.models.checks import as_classes, as_matrix, column_names
 from reportgen.models.classifier import Classifier
 
 Self = TypeVar("Self", bound="NearestCentroid")
@@ -50,8 +51,11 @@ class NearestCentroid(Classifier):
         parts = Classes.of(rows, codes)
         self.mean_, self.offsets_ = parts.mean, parts.offsets
         self._learn(parts)
-        self.classes_ = classes
+        self.classes_, self.n_features_in_, self._names = classes, rows.shape[1], column_names(X)
         return self
+
+    def fit_transform(self, X: ArrayLike, y: ArrayLike) -> np.ndarray:
+        return self.fit(X, y).transform(X)
 
     def transform(self, X: ArrayLike) -> np.ndarray:
         """The rows in the space where distances are taken."""
@@ -62,13 +66,8 @@ class NearestCentroid(Classifier):
         scores = closeness(self.transform(X), self._project(self.offsets_))
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
-    def predict(self, X: ArrayLike) -> np.ndarray:
-        scores = self.decision_function(X)
-        return self.classes_[scores.argmax(axis=1) if scores.ndim == 2 else (scores > 0).astype(int)]
-
     def _centred(self, X: ArrayLike) -> np.ndarray:
-        self.require_fitted()
-        return as_matrix(X, len(self.mean_)) - self.mean_
+        return self.rows_to_score(X) - self.mean_
 
     def _learn(self, parts: Classes) -> None:
         """Learn the projection; here there is none."""
@@ -78,5 +77,5 @@ class NearestCentroid(Classifier):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = True
+        tags.transformer_tags = import_module("sklearn.utils").TransformerTags()
         return tags

@@ -32,36 +32,59 @@ def shrink(z: np.ndarray, penalty: float) -> np.ndarray:
     return z - z.clip(-penalty, penalty)
 
 
+class Point(NamedTuple):
+    beta: np.ndarray
+    product: np.ndarray  # Gβ
+
+    def towards(self, other: "Point", share: float) -> "Point":
+        return Point(*(mine + share * (theirs - mine) for mine, theirs in zip(self, other)))
+
+
+class Problem(NamedTuple):
+    gram: Gram
+    c: np.ndarray
+    penalty: float  # μ
+
+    def newton_point(self, at: Point) -> Point:
+        """The optimum, if the coordinates with |z| > μ and their signs are those of the optimum."""
+        z = self.c - at.product
+        active = np.flatnonzero(np.abs(z) > self.penalty)
+        beta = np.zeros(len(z))
+        # eq: β_A = (G_{A A} + ρ I)^{−1} (c_A − μ sign(z_A))
+        beta[active] = self.gram.solve(self.c[active] - self.penalty * np.sign(z[active]), active)
+        return Point(beta, self.gram.times(beta))
+
+    def dual(self, at: Point) -> float:
+        excess = shrink(self.c - at.product, self.penalty)
+        # eq: φ(b) = frac{1}{2} b^T G b + frac{‖shrink(c − G b, μ)‖^2}{2 ρ}
+        return (at.beta @ at.product + excess @ excess / self.gram.ridge) / 2
+
+    def descend(self, at: Point, aim: Point) -> Point:
+        """Go towards `aim`, halving the way until the dual falls."""
+        before = self.dual(at)
+        for share in STEP_LENGTHS:
+            trial = at.towards(aim, share)
+            if self.dual(trial) < before:
+                break
+        return trial
+
+    def breach(self, at: Point) -> np.ndarray:
+        """How far each coordinate is from the conditions of the optimum."""
+        # eq: g = c − (G + ρ I) β
+        g = self.c - at.product - self.gram.ridge * at.beta
+        # eq: g_j = μ sign(β_j) "where" β_j ≠ 0
+        # eq: |g_j| ≤ μ "where" β_j = 0
+        return np.where(at.beta == 0, shrink(g, self.penalty), g - self.penalty * np.sign(at.beta))
+
+
 def lasso(gram: Gram, c: np.ndarray, penalty: float, start: np.ndarray) -> Lasso:
     """Solve for the penalty μ, from any `start`; one near the solution saves steps."""
-    b, Gb, unit = start, gram.times(start), float(np.abs(c).max()) or 1.0
+    problem, at = Problem(gram, c, penalty), Point(start, gram.times(start))
+    unit = np.abs(c).max() or 1.0
     for iteration in range(1, MAX_STEPS + 1):  # noqa: B007
-        z = c - Gb
-        active = np.flatnonzero(np.abs(z) > penalty)
-        beta = np.zeros(len(c))
-        # eq: β_A = (G_{A A} + ρ I)^{−1} (c_A − μ sign(z_A))
-        beta[active] = gram.solve(c[active] - penalty * np.sign(z[active]), active)
-        Gbeta = gram.times(beta)
-        residual = _breach(c - Gbeta - gram.ridge * beta, beta, penalty) / unit
+        guess = problem.newton_point(at)
+        residual = float(np.abs(problem.breach(guess)).max() / unit)
         if residual <= TOLERANCE:
             break
-        before = _dual(b, Gb, c, penalty, gram.ridge)
-        for length in STEP_LENGTHS:
-            trial = b + length * (beta - b), Gb + length * (Gbeta - Gb)
-            if _dual(*trial, c, penalty, gram.ridge) < before:
-                break
-        b, Gb = trial
-    return Lasso(beta, iteration, residual, residual <= TOLERANCE)
-
-
-def _dual(b: np.ndarray, Gb: np.ndarray, c: np.ndarray, penalty: float, ridge: float) -> float:
-    excess = shrink(c - Gb, penalty)
-    # eq: φ(b) = frac{1}{2} b^T G b + frac{‖shrink(c − G b, μ)‖^2}{2 ρ}
-    return (b @ Gb + excess @ excess / ridge) / 2
-
-
-def _breach(pull: np.ndarray, beta: np.ndarray, penalty: float) -> float:
-    """How far `beta` is from optimal, given the negative gradient g = c − (G + ρI)β of the smooth part."""
-    # eq: g_j = μ sign(β_j) "where" β_j ≠ 0
-    # eq: |g_j| ≤ μ "where" β_j = 0
-    return float(np.abs(np.where(beta == 0, shrink(pull, penalty), pull - penalty * np.sign(beta))).max())
+        at = problem.descend(at, guess)
+    return Lasso(guess.beta, iteration, residual, residual <= TOLERANCE)

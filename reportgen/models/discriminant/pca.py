@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reportgen.models.checks import as_matrix
+from reportgen.models.checks import as_matrix, column_names
 from reportgen.models.discriminant.lda import leading_eigenpairs
 
 
@@ -13,6 +13,7 @@ class PCA(NamedTuple):
     mean: np.ndarray
     components: np.ndarray  # (p, r), orthonormal, largest variance first
     variances: np.ndarray
+    names: tuple[str, ...] = ()  # of the columns, if they came from a data frame
 
     @classmethod
     def fit(cls, X: ArrayLike, most: int) -> "PCA":
@@ -27,7 +28,7 @@ class PCA(NamedTuple):
             # eq: X X^T u = d u,  v = frac{X^T u}{sqrt{d}}
             values, left = leading_eigenpairs(centred @ centred.T, most)
             components = centred.T @ left / np.sqrt(values)
-        return cls(mean, components, values / max(len(rows) - 1, 1))
+        return cls(mean, components, values / max(len(rows) - 1, 1), column_names(X))
 
     def transform(self, X: ArrayLike) -> np.ndarray:
-        return (as_matrix(X, len(self.mean)) - self.mean) @ self.components
+        return (as_matrix(X, len(self.mean), self.names) - self.mean) @ self.components

@@ -21,11 +21,12 @@ from numpy.typing import ArrayLike
 
 from reportgen.core.errors import InputError
 from reportgen.models.checks import as_number
+from reportgen.models.classifier import warn_unless_converged
 from reportgen.models.discriminant.centroid import Classes, closeness
+from reportgen.models.discriminant.gram import Gram
 from reportgen.models.discriminant.lasso import TOLERANCE as LASSO_TOLERANCE
 from reportgen.models.discriminant.lasso import lasso
 from reportgen.models.discriminant.lda import Discriminant, Scatter
-from reportgen.models.kernel.machine import warn_unless_converged
 
 MAX_ROUNDS = 2000
 TOLERANCE = 1e-7  # of the objective's fall in one round, as a share of the objective
@@ -39,52 +40,81 @@ class Alternation(NamedTuple):
     objective: tuple[float, ...]  # after each round that lowered it, less its constant term
 
 
-def alternate(
-    scatter: Scatter, values: np.ndarray, V: np.ndarray, lam: float, l1: float
-) -> tuple[np.ndarray, np.ndarray, Alternation]:
-    """From Fisher's eigenvalues and directions to the sparse directions B, their penalties and evidence."""
-    H = scatter.between
-    Y = F = H @ V
-    # eq: β_j = frac{Λ_j}{Λ_j + λ} v_j "when" λ_1 = 0
-    B = V * values / (values + lam)
-    # The penalty is given as a share of the least one that makes the direction zero, so it has no units.
+def lasso_penalties(H: np.ndarray, F: np.ndarray, l1: float) -> np.ndarray:
+    """`l1` is a share of the least penalty that makes a direction zero, so it has no units."""
     # eq: λ_{1, j} = 2 l_1 ‖H_b^T y_j‖_∞
-    penalties = 2 * l1 * np.abs(H.T @ Y).max(axis=0)
-    if not penalties.any():
-        return B, penalties, Alternation(0, 0.0, True, ())
-    # The lasso is solved divided by λ, so that S can be used as it stands.
-    # eq: frac{W̃^T W̃}{λ} = S + frac{H_b^T H_b}{λ}
-    gram = scatter.gram.with_rows(H / np.sqrt(lam))
-    B, objective, residual = np.zeros_like(B), [0.0], 0.0
-    turn, streak, settled = np.eye(len(values)), 0, False
-    for rounds in range(1, MAX_ROUNDS + 1):  # noqa: B007
-        C = H.T @ Y
-        # eq: β_j = argmin_β β^T W̃^T W̃ β − 2 y_j^T H_b β + λ_{1, j} ‖β‖_1
-        fits = [lasso(gram, c / lam, mu / (2 * lam), start) for c, mu, start in zip(C.T, penalties, B.T)]
-        trial = np.column_stack([fit.beta for fit in fits])
-        # At a lasso's optimum its quadratic term equals cᵀβ − ½λ₁‖β‖₁, which leaves this of the objective.
-        value = float(penalties @ np.abs(trial).sum(axis=0) / 2 - np.vdot(C, trial))
-        gained = objective[-1] - value > TOLERANCE * abs(value)
-        if value < objective[-1]:
-            B, residual = trial, max(fit.residual for fit in fits)
-            objective.append(value)
-        # One direction has nothing to turn. Otherwise the search ends when a plain round gains nothing.
-        if settled := len(values) == 1 or not (gained or streak):
-            break
-        # eq: F^T H_b B = U D P^T,  T = U P^T
-        turn, last = _nearest_rotation(F.T @ (H @ B)), turn
-        # The published round takes Y = F T, and creeps. While rounds keep gaining, T is carried on past
-        # itself, which leaves the fixed points as they are.
-        streak = streak + 1 if gained else 0
-        # eq: Y = F rotation(T + frac{s}{s + 2} (T − T_{"last"}))
-        Y = F @ _nearest_rotation(turn + streak / (streak + 2) * (turn - last))
-    converged = settled and residual <= LASSO_TOLERANCE
-    return B, penalties, Alternation(rounds, residual, converged, tuple(objective[1:]))
+    return 2 * l1 * np.abs(H.T @ F).max(axis=0)
 
 
-def _nearest_rotation(matrix: np.ndarray) -> np.ndarray:
+class Round(NamedTuple):
+    directions: np.ndarray  # B
+    objective: float  # less its constant term
+    residual: float  # the worst of its lassos
+
+
+def lasso_step(gram: Gram, C: np.ndarray, penalties: np.ndarray, lam: float, start: np.ndarray) -> Round:
+    """The best directions for C = HᵀY. Each lasso is solved divided by λ, as `gram` is."""
+    # eq: β_j = argmin_β β^T W̃^T W̃ β − 2 y_j^T H_b β + λ_{1, j} ‖β‖_1
+    fits = [lasso(gram, c / lam, mu / (2 * lam), beta) for c, mu, beta in zip(C.T, penalties, start.T)]
+    B = np.column_stack([fit.beta for fit in fits])
+    # At a lasso's optimum its quadratic term equals cᵀβ − ½λ₁‖β‖₁, which leaves this of the objective.
+    # eq: "objective" = ∑_j (frac{1}{2} λ_{1, j} ‖β_j‖_1 − c_j^T β_j)
+    objective = penalties @ np.abs(B).sum(axis=0) / 2 - np.vdot(C, B)
+    return Round(B, float(objective), max(fit.residual for fit in fits))
+
+
+def nearest_rotation(matrix: np.ndarray) -> np.ndarray:
+    # eq: rotation(U D P^T) = U P^T
     U, _, Pt = np.linalg.svd(matrix)
     return U @ Pt
+
+
+def with_momentum(turn: np.ndarray, last: np.ndarray, streak: int) -> np.ndarray:
+    """The published rounds creep. While they keep gaining, T is carried on past itself.
+
+    That leaves the fixed points as they are.
+    """
+    # eq: T′ = rotation(T + frac{s}{s + 2} (T − T_{"last"}))
+    return nearest_rotation(turn + streak / (streak + 2) * (turn - last))
+
+
+def alternate(
+    scatter: Scatter, F: np.ndarray, penalties: np.ndarray, lam: float
+) -> tuple[np.ndarray, Alternation]:
+    """The sparse directions B, from Fisher's class means F."""
+    H, count = scatter.between, F.shape[1]
+    # eq: frac{W̃^T W̃}{λ} = S + frac{H_b^T H_b}{λ}
+    gram = scatter.gram.with_rows(H / np.sqrt(lam))
+    best, objectives = Round(np.zeros((H.shape[1], count)), 0.0, 0.0), []
+    Y, turn, streak = F, np.eye(count), 0
+    for rounds in range(1, MAX_ROUNDS + 1):  # noqa: B007
+        trial = lasso_step(gram, H.T @ Y, penalties, lam, best.directions)
+        gained = best.objective - trial.objective > TOLERANCE * abs(trial.objective)
+        if trial.objective < best.objective:
+            best = trial
+            objectives.append(best.objective)
+        # One direction has nothing to turn. Otherwise the search ends when a plain round gains nothing.
+        settled = count == 1 or not (gained or streak)
+        if settled:
+            break
+        streak = streak + 1 if gained else 0
+        # eq: T = rotation(F^T H_b B),  Y = F T′
+        last, turn = turn, nearest_rotation(F.T @ (H @ best.directions))
+        Y = F @ with_momentum(turn, last, streak)
+    converged = settled and best.residual <= LASSO_TOLERANCE
+    return best.directions, Alternation(rounds, best.residual, converged, tuple(objectives))
+
+
+def sparse_directions(scatter: Scatter, lam: float, l1: float) -> tuple[np.ndarray, np.ndarray, Alternation]:
+    """The directions B, their lasso penalties, and the evidence that they are a solution."""
+    values, V = scatter.discriminants()
+    F = scatter.between @ V
+    penalties = lasso_penalties(scatter.between, F, l1)
+    if not penalties.any():
+        # eq: β_j = frac{Λ_j}{Λ_j + λ} v_j "when" λ_1 = 0
+        return V * values / (values + lam), penalties, Alternation(0, 0.0, True, ())
+    B, certificate = alternate(scatter, F, penalties, lam)
+    return B, penalties, certificate
 
 
 class SparseLDA(Discriminant):
@@ -106,8 +136,8 @@ class SparseLDA(Discriminant):
         if self.m is not None and not (isinstance(self.m, Integral) and self.m >= 1):
             raise InputError(f"m is {self.m!r}", "Give a whole number of at least 1, or None to keep all")
         scatter = Scatter.of(parts, gamma)
-        self.beta_, self.lambda1_, self.certificate_ = alternate(
-            scatter, *scatter.discriminants(), as_number("lam", self.lam), l1
+        self.beta_, self.lambda1_, self.certificate_ = sparse_directions(
+            scatter, as_number("lam", self.lam), l1
         )
         warn_unless_converged([self.certificate_._replace(objective=())])
         self.directions_ = scatter.whiten(self.beta_)
@@ -140,7 +170,6 @@ class SparseLDA(Discriminant):
         for start in range(0, len(rows), step):
             part = slice(start, start + step)
             calls = closeness(running(rows[part]), centroids).argmax(axis=-1)
-            errors += (
-                share[part] @ (self.classes_ != labels[part, None])[np.arange(len(calls))[:, None], calls]
-            )
+            is_wrong = self.classes_ != labels[part, None]
+            errors += share[part] @ np.take_along_axis(is_wrong, calls, axis=1)
         return errors

@@ -1,7 +1,7 @@
 """Kernels: the similarity of two examples, to which α·Kc may be added.
 
 Kc is 1 where two examples have the same composition class and 0 elsewhere. The linear kernel is the inner
-product, and has a shorter route of its own in `linear_kernel` unless there are more columns than rows.
+product, and has a shorter route of its own in `linear` unless there are more columns than rows.
 """
 
 from collections.abc import Callable, Sequence
@@ -41,14 +41,14 @@ class KernelRows:
     def __init__(self, kernel: str, X: np.ndarray, gamma: float, member: np.ndarray, alpha: float) -> None:
         self.X, self.member, self.alpha = X, member, alpha
         self.base = rbf_to(X, gamma) if kernel == "rbf" else lambda A: A @ X.T if kernel == "linear" else A
-        # Memory is committed only as rows are written.
-        self.kept, self.place, self.count = np.empty((len(X), len(X))), np.full(len(X), -1), 0
+        # Memory is committed only as rows are written. A row's slot in `kept` is −1 until then.
+        self.kept, self.slot, self.count = np.empty((len(X), len(X))), np.full(len(X), -1), 0
 
     def among(self, rows: np.ndarray) -> np.ndarray:
         """The square part of the matrix for these rows."""
-        if len(missing := rows[self.place[rows] < 0]):
+        if len(missing := rows[self.slot[rows] < 0]):
             self.compute(missing)
-        starts, square = self.place[rows, None] * len(self.X), np.empty((len(rows), len(rows)))
+        starts, square = self.slot[rows, None] * len(self.X), np.empty((len(rows), len(rows)))
         for block in blocks(*square.shape):
             self.kept.take(starts[block] + rows, out=square[block], mode="clip")
         return square
@@ -61,20 +61,20 @@ class KernelRows:
             if self.alpha:
                 # eq: K_{i j} + α Kc_{i j},  Kc_{i j} = [g_i = g_j]
                 new[block] += self.alpha * (self.member[rows[block], None] == self.member)
-        self.place[rows] = np.arange(self.count, self.count + len(rows))
+        self.slot[rows] = np.arange(self.count, self.count + len(rows))
         self.count += len(rows)
         return new
 
     def sum(self, coefficients: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """Weighted sums of kept rows. Many rows are summed where they lie, and a few are first gathered."""
-        places = self.place[rows]
+        slots = self.slot[rows]
         if 3 * len(rows) > self.count:
             return np.array(
-                [np.bincount(places, c, self.count) @ self.kept[: self.count] for c in coefficients]
+                [np.bincount(slots, c, self.count) @ self.kept[: self.count] for c in coefficients]
             )
         total = np.zeros((len(coefficients), len(self.X)))
         for part in blocks(len(rows), len(self.X)):
-            total += coefficients[:, part] @ self.kept.take(places[part], axis=0)
+            total += coefficients[:, part] @ self.kept.take(slots[part], axis=0)
         return total
 
 
@@ -93,16 +93,18 @@ class KernelMatrices:
         )
 
     def times(self, vectors: np.ndarray) -> np.ndarray:
+        """K v, for problems × vectors × rows."""
         return self._padded([v[:, : len(K)] @ K for v, K in zip(vectors, self.matrices)])
 
     def squares_times(self, vector: np.ndarray) -> np.ndarray:
-        return self._padded([v[:, : len(K)] @ K for v, K in zip(vector, self.squares)])
+        """Σ B·K² down each column of the kernel, for a vector B that is problems × rows."""
+        return self._padded([v[None, : len(K)] @ K for v, K in zip(vector, self.squares)])[:, 0]
 
     def columns(self, rows: np.ndarray) -> np.ndarray:
         return self._padded([K.take(chosen, axis=0, mode="clip") for chosen, K in zip(rows, self.matrices)])
 
     def _padded(self, parts: Sequence[np.ndarray]) -> np.ndarray:
         padded = np.zeros((len(parts), len(parts[0]), self.rows))
-        for place, part in zip(padded, parts):
-            place[:, : part.shape[1]] = part
+        for target, part in zip(padded, parts):
+            target[:, : part.shape[1]] = part
         return padded

@@ -1,17 +1,17 @@
 """What the SVM and the RVM share: settings, training data, and the form of the fitted function."""
 
 import operator
-import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from reportgen.core.errors import InputError, suggest
-from reportgen.models.batches import batches, blocks, keep_freed_memory
-from reportgen.models.checks import ClassWeight, as_labels, as_matrix, as_number, row_weights, stored_array
-from reportgen.models.classifier import Classifier
+from reportgen.models import checks
+from reportgen.models.batches import Shape, batches, blocks
+from reportgen.models.classifier import Classifier, warn_unless_converged
 from reportgen.models.kernel.kernels import KernelRows, rbf_to, scale_gamma
 
 KERNELS = ("linear", "rbf", "precomputed")
@@ -21,82 +21,141 @@ MAX_MATRIX_ROWS = 20_000
 Machine = TypeVar("Machine", bound="KernelMachine")
 
 
-class ConvergenceWarning(UserWarning):
-    """A solver stopped before it could certify its answer."""
-
-
 class Problem(NamedTuple):
     """One training set, checked."""
 
     X: np.ndarray
+    names: tuple[str, ...]
     classes: np.ndarray
-    targets: np.ndarray
-    weights: np.ndarray
+    codes: np.ndarray  # each row's number among the classes
+    weights: np.ndarray  # of each row
     compositions: np.ndarray  # the distinct composition classes, sorted
-    member: np.ndarray  # each row's place among them
+    member: np.ndarray  # each row's number among them
     gamma: float
+
+    @property
+    def targets(self) -> np.ndarray:
+        """−1 for the first of two classes, and +1 for the second."""
+        return 2.0 * self.codes - 1
+
+
+class Function(NamedTuple):
+    """y(x) = Σ β·(k(x, xᵢ) + α·Kc(x, xᵢ)) + b, with as much of the sum done as the kernel allows."""
+
+    vectors: np.ndarray  # the training rows that an RBF kernel needs
+    weights: np.ndarray  # of those rows, or else of the columns
+    offsets: np.ndarray  # what each composition class adds
+    bias: float
 
 
 class KernelMachine(Classifier):
-    """A function y(x) = Σ β·k(x, xᵢ) + b, kept as the offset of x's composition class plus the rest."""
+    """A machine tells two classes apart. With more, each class gets a machine against all the rest."""
 
     certificate_: Any
     certificate_type: Any
-    n_features_in_: int
     gamma_: float
-    intercept_: float
     composition_classes_: np.ndarray
-    composition_weights_: np.ndarray
-    _vectors: np.ndarray  # the training rows that an RBF kernel needs
-    _weights: np.ndarray  # of those rows, or else of the columns
+    _function: Function
+    _against_rest: Sequence[Any] = ()
 
-    def __init__(self, kernel: str, gamma: float | str, class_weight: ClassWeight, alpha: float) -> None:
+    def __init__(
+        self, kernel: str, gamma: float | str, class_weight: checks.ClassWeight, alpha: float | None
+    ) -> None:
         self.kernel, self.gamma, self.class_weight, self.alpha = kernel, gamma, class_weight, alpha
 
     def fit(self: Machine, X: ArrayLike, y: ArrayLike, composition: ArrayLike | None = None) -> Machine:
-        """`composition` holds an integer class for each row, and is needed if `alpha` is above 0."""
-        vars(self).update(vars(fit_all(self, [(X, y, composition)])[0]))
+        """`composition` holds an integer class for each row, and goes with the setting `alpha`."""
+        (fitted,) = fit_all(self, [(X, y, composition)])
+        for name in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, name)  # what an earlier fit learned
+        vars(self).update(vars(fitted), _against_rest=fitted._against_rest)
         return self
 
     def decision_function(self, X: ArrayLike, composition: ArrayLike | None = None) -> np.ndarray:
         """y(x) for each row. A precomputed kernel has one column per training row."""
-        self.require_fitted()
-        rows = as_matrix(X, self.n_features_in_)
-        if self.kernel == "rbf":
-            kernel, scores = rbf_to(self._vectors, self.gamma_), np.empty(len(rows))
-            for block in blocks(len(rows), len(self._vectors)):
-                scores[block] = kernel(rows[block]) @ self._weights
-        else:
-            scores = rows @ self._weights
-        if self.alpha:
-            given, known = _as_composition(composition, len(rows)), self.composition_classes_
-            place = np.searchsorted(known, given).clip(max=len(known) - 1)
-            scores += np.where(known[place] == given, self.composition_weights_[place], 0)
-        return scores + self.intercept_
+        rows = self.rows_to_score(X)
+        if self._against_rest:
+            return np.column_stack([one.decision_function(rows, composition) for one in self._against_rest])
+        return self._kernel_sum(rows) + self._composition_offset(composition, len(rows)) + self._function.bias
+
+    def _kernel_sum(self, rows: np.ndarray) -> np.ndarray:
+        vectors, weights = self._function.vectors, self._function.weights
+        if self.kernel != "rbf":
+            return rows @ weights
+        kernel, sums = rbf_to(vectors, self.gamma_), np.empty(len(rows))
+        for block in blocks(len(rows), len(vectors)):
+            sums[block] = kernel(rows[block]) @ weights
+        return sums
+
+    def _composition_offset(self, composition: ArrayLike | None, rows: int) -> np.ndarray | float:
+        """A class that no training row has adds nothing."""
+        given, known = self._composition(composition, rows), self.composition_classes_
+        if given is None:
+            return 0.0
+        nearest = np.searchsorted(known, given).clip(max=len(known) - 1)
+        return np.where(known[nearest] == given, self._function.offsets[nearest], 0)
+
+    def _composition(self, composition: ArrayLike | None, rows: int) -> np.ndarray | None:
+        """The rows' composition classes, checked; None if they have no weight.
+
+        In scikit-learn this argument is the rows' weights, which must not be taken and then ignored.
+        """
+        if composition is None and not self.alpha:
+            return None
+        if self.alpha is None:
+            raise InputError(
+                "the last argument is each row's composition class, not its weight, and alpha is not set",
+                "Set class_weight to weigh the classes, or alpha to use the composition kernel",
+            )
+        given = _as_composition(composition, rows)
+        return given if self.alpha else None
+
+    @property
+    def machines_(self: Machine) -> list[Machine]:
+        """The two-class machines: this one, or one for each class."""
+        return list(self._against_rest) or [self]
+
+    @property
+    def certificates_(self) -> list[Any]:
+        return [machine.certificate_ for machine in self.machines_]
+
+    def _of_each_machine(self, part: str) -> Any:
+        values = [getattr(machine._function, part) for machine in self.machines_]
+        return np.array(values) if self._against_rest else values[0]
+
+    @property
+    def intercept_(self) -> Any:
+        return self._of_each_machine("bias")
+
+    @property
+    def composition_weights_(self) -> np.ndarray:
+        return self._of_each_machine("offsets")
 
     @property
     def coef_(self) -> np.ndarray:
         if self.kernel != "linear":
             raise AttributeError("only a linear kernel has coef_")
-        return self._weights
+        return self._of_each_machine("weights")
 
     def check_settings(self) -> None:
         if self.kernel not in KERNELS:
             raise InputError(f"there is no kernel {self.kernel!r}", suggest(str(self.kernel), KERNELS))
         if self.gamma not in ("scale", "auto"):
-            as_number("gamma", self.gamma)
-        as_number("alpha", self.alpha, zero=True)
+            checks.as_number("gamma", self.gamma)
+        if self.alpha is not None:
+            checks.as_number("alpha", self.alpha, zero=True)
 
     def problem(self, X: ArrayLike, y: ArrayLike, composition: ArrayLike | None = None) -> Problem:
-        rows = as_matrix(X)
-        classes, targets = as_labels(y, len(rows))
+        rows = checks.as_matrix(X)
+        classes, codes = checks.as_classes(y, len(rows))
         if self.kernel == "precomputed":
             _check_kernel_matrix(rows)
         compositions, member = np.zeros(0, int), np.zeros(len(rows), int)
-        if self.alpha:
-            compositions, member = np.unique(_as_composition(composition, len(rows)), return_inverse=True)
-        weights = row_weights(self.class_weight, classes, targets)
-        return Problem(rows, classes, targets, weights, compositions, member, self.gamma_for(rows))
+        if (given := self._composition(composition, len(rows))) is not None:
+            compositions, member = np.unique(given, return_inverse=True)
+        weights = checks.class_weights(self.class_weight, classes, codes)[codes]
+        names = checks.column_names(X)
+        return Problem(rows, names, classes, codes, weights, compositions, member, self.gamma_for(rows))
 
     def gamma_for(self, X: np.ndarray) -> float:
         if self.kernel != "rbf":
@@ -117,51 +176,57 @@ class KernelMachine(Classifier):
                 f"{len(X):,} rows are too many for the {self.kernel} kernel (limit {MAX_MATRIX_ROWS:,})",
                 "Use the linear kernel, or a sample of the rows",
             )
-        return KernelRows(self.kernel, X, problem.gamma, problem.member, self.alpha)
+        return KernelRows(self.kernel, X, problem.gamma, problem.member, self.alpha or 0.0)
 
     def solve(self: Machine, problems: Sequence[Problem]) -> Iterator[Machine]:
         """A fitted copy of this model for each problem. They are of one width and of similar length."""
         raise NotImplementedError
 
-    def fitted(
-        self: Machine,
-        problem: Problem,
-        beta: np.ndarray,
-        bias: float,
-        primal: tuple[np.ndarray, np.ndarray] | None = None,
-        **learned: Any,
-    ) -> Machine:
-        """A copy with the coefficients `beta`. `primal` is the columns' and classes' weights, if known."""
-        model = object.__new__(type(self))
-        vars(model).update(vars(self), **learned)
-        model.classes_, model.n_features_in_ = problem.classes, problem.X.shape[1]
-        model.intercept_, model.gamma_ = float(bias), problem.gamma
-        model.composition_classes_ = problem.compositions
-        model._vectors = problem.X[beta != 0] if self.kernel == "rbf" else np.zeros((0, model.n_features_in_))
-        if primal is None:
-            weights = beta @ problem.X if self.kernel == "linear" else beta
-            offsets = self.alpha * np.bincount(problem.member, beta)[: len(problem.compositions)]
-            primal = weights[beta != 0] if self.kernel == "rbf" else weights, offsets
-        model._weights, model.composition_weights_ = primal
+    def function_of(self, problem: Problem, beta: np.ndarray, bias: float) -> Function:
+        """From the coefficient β of each training row."""
+        # eq: u_g = α ∑_{g_i = g} β_i
+        offsets = self.alpha * np.bincount(problem.member, beta) if self.alpha else np.zeros(0)
+        if self.kernel == "rbf":
+            return Function(problem.X[beta != 0], beta[beta != 0], offsets, float(bias))
+        # eq: w = ∑_i β_i x_i
+        weights = beta @ problem.X if self.kernel == "linear" else beta
+        return Function(problem.X[:0].copy(), weights, offsets, float(bias))
+
+    def fitted(self: Machine, problem: Problem, **learned: Any) -> Machine:
+        """A copy of the settings, with what was learned from `problem`."""
+        model = type(self)(**self.get_params())
+        model.classes_, model.n_features_in_, model._names = (
+            problem.classes,
+            problem.X.shape[1],
+            problem.names,
+        )
+        model.gamma_, model.composition_classes_ = problem.gamma, problem.compositions
+        vars(model).update(learned)
         return model
 
     def to_dict(self) -> dict[str, Any]:
         """The settings, the fitted function and its certificate, as plain JSON values."""
         self.require_fitted()
         settings = {name: np.asarray(value).tolist() for name, value in self.get_params().items()}
-        if not isinstance(self.class_weight, str | None):
+        if isinstance(self.class_weight, Mapping):
             settings["class_weight"] = [float(self.class_weight.get(c, 1)) for c in self.classes_.tolist()]
-        return {
+        saved = {
             "model": type(self).__name__,
             "settings": settings,
             "classes": self.classes_.tolist(),
             "columns": self.n_features_in_,
             "gamma": self.gamma_,
-            "vectors": self._vectors.tolist(),
-            "weights": self._weights.tolist(),
-            "intercept": self.intercept_,
             "composition_classes": self.composition_classes_.tolist(),
-            "composition_weights": self.composition_weights_.tolist(),
+        }
+        if self._names:
+            saved["names"] = list(self._names)
+        if self._against_rest:
+            return saved | {"machines": [machine.to_dict() for machine in self._against_rest]}
+        return saved | {
+            "vectors": self._function.vectors.tolist(),
+            "weights": self._function.weights.tolist(),
+            "intercept": self._function.bias,
+            "composition_weights": self._function.offsets.tolist(),
             "certificate": self.certificate_._asdict(),
         }
 
@@ -172,59 +237,79 @@ class KernelMachine(Classifier):
             raise ValueError(f"expected an {cls.__name__}, found {saved['model']!r}")
         model = cls(**saved["settings"])
         try:
-            model.check_settings()
-            model.classes_ = as_labels(saved["classes"], 2)[0]
-            known = saved["composition_classes"]
-            model.composition_classes_ = _as_composition(known, len(known))
+            model._restore_problem(saved)
         except InputError as error:
             raise ValueError(error.cause) from error
-        if model.classes_.tolist() != saved["classes"]:
-            raise ValueError("the labels are out of order")
-        if (np.diff(model.composition_classes_) <= 0).any() or bool(known) != bool(model.alpha):
-            raise ValueError("the composition classes are out of order, or do not fit alpha")
-        if isinstance(model.class_weight, list):
-            model.class_weight = dict(zip(saved["classes"], model.class_weight, strict=True))
-        model.n_features_in_ = columns = operator.index(saved["columns"])
-        model._vectors = stored_array(saved["vectors"], (None, columns))
-        model._weights = stored_array(
-            saved["weights"], (len(model._vectors) if model.kernel == "rbf" else columns,)
-        )
-        model.intercept_, model.gamma_ = stored_array([saved["intercept"], saved["gamma"]], (2,)).tolist()
-        if model.kernel == "rbf" and model.gamma_ <= 0:
-            raise ValueError("gamma is not positive")
-        model.composition_weights_ = stored_array(saved["composition_weights"], (len(known),))
-        model.certificate_ = cls.certificate_type(**saved["certificate"])
-        stored_array(model.certificate_, (None,))
+        if len(model.classes_) > 2:
+            model._against_rest = [cls.from_dict(machine) for machine in saved["machines"]]
+            if [len(machine.classes_) for machine in model._against_rest] != [2] * len(model.classes_):
+                raise ValueError("the machines do not fit the labels")
+        else:
+            model._restore_function(saved)
         return model
+
+    def _restore_problem(self, saved: dict[str, Any]) -> None:
+        self.check_settings()
+        labels, known = saved["classes"], saved["composition_classes"]
+        self.classes_ = checks.as_classes(2 * labels, 2 * len(labels))[0]
+        if self.classes_.tolist() != labels:
+            raise ValueError("the labels are out of order")
+        self.composition_classes_ = _as_composition(known, len(known))
+        if (np.diff(self.composition_classes_) <= 0).any() or bool(known) != bool(self.alpha):
+            raise ValueError("the composition classes are out of order, or do not fit alpha")
+        if isinstance(self.class_weight, list):
+            self.class_weight = dict(zip(labels, self.class_weight, strict=True))
+        self.n_features_in_ = operator.index(saved["columns"])
+        self._names = checks.stored_names(saved, self.n_features_in_)
+        self.gamma_ = checks.stored_array(saved["gamma"], ()).item()
+        if self.kernel == "rbf" and self.gamma_ <= 0:
+            raise ValueError("gamma is not positive")
+
+    def _restore_function(self, saved: dict[str, Any]) -> None:
+        vectors = checks.stored_array(saved["vectors"], (None, self.n_features_in_))
+        terms = len(vectors) if self.kernel == "rbf" else self.n_features_in_
+        self._function = Function(
+            vectors,
+            checks.stored_array(saved["weights"], (terms,)),
+            checks.stored_array(saved["composition_weights"], self.composition_classes_.shape),
+            checks.stored_array(saved["intercept"], ()).item(),
+        )
+        self.certificate_ = self.certificate_type(**saved["certificate"])
+        checks.stored_array([value for value in self.certificate_ if value is not None], (None,))
 
 
 def fit_all(model: Machine, training_sets: Iterable[Sequence[Any]]) -> list[Machine]:
     """A fitted copy of `model` for each `(X, y)` or `(X, y, composition)`. Like shapes share a batch."""
     model.check_settings()
     problems = [model.problem(*training_set) for training_set in training_sets]
+    two_class = [i for i, problem in enumerate(problems) if len(problem.classes) == 2]
+    shapes = [Shape(model.uses_features(problems[i]), *problems[i].X.shape[::-1]) for i in two_class]
     fitted: dict[int, Machine] = {}
-    keep_freed_memory()
-    for batch in batches([(model.uses_features(each), *each.X.shape[::-1]) for each in problems]):
-        fitted.update(zip(batch, model.solve([problems[i] for i in batch])))
-    warn_unless_converged([copy.certificate_ for copy in fitted.values()])
-    return [fitted[i] for i in range(len(problems))]
+    for batch in batches(shapes):
+        numbers = [two_class[i] for i in batch]
+        fitted.update(zip(numbers, model.solve([problems[i] for i in numbers])))
+    warn_unless_converged([machine.certificate_ for machine in fitted.values()])
+    return [fitted.get(i) or _one_against_rest(model, problem) for i, problem in enumerate(problems)]
 
 
-def warn_unless_converged(certificates: Sequence[Any]) -> None:
-    if failed := [certificate for certificate in certificates if not certificate.converged]:
-        warnings.warn(
-            f"{len(failed)} of {len(certificates)} fits did not converge; the first stopped at {failed[0]}. "
-            "Standardising the columns usually helps.",
-            ConvergenceWarning,
-            stacklevel=3,
-        )
+def _one_against_rest(model: Machine, problem: Problem) -> Machine:
+    """A class's own weight counts in its own machine. `"balanced"` balances each machine."""
+    composition = problem.compositions[problem.member] if model.alpha else None
+    machines = []
+    for code, label in enumerate(problem.classes.tolist()):
+        machine = copy(model)
+        if isinstance(model.class_weight, Mapping):
+            machine.class_weight = {True: model.class_weight.get(label, 1)}
+        machines.append(machine.fit(problem.X, problem.codes == code, composition))
+    return model.fitted(problem, _against_rest=machines)
 
 
 def _as_composition(composition: ArrayLike | None, rows: int) -> np.ndarray:
     given = np.asarray(composition)
     if given.shape != (rows,) or (rows and given.dtype.kind not in "iu"):
         raise InputError(
-            "alpha is above 0, so each row needs a composition class", "Give one integer per row"
+            "with alpha, each row needs a composition class",
+            "Give one integer per row. To weigh the classes, set class_weight",
         )
     return given.astype(np.int64, copy=False)
 

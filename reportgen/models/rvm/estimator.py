@@ -6,21 +6,26 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from reportgen.models.batches import stack
-from reportgen.models.calibration import sigmoid
 from reportgen.models.checks import ClassWeight
 from reportgen.models.kernel.kernels import KernelMatrices
 from reportgen.models.kernel.linear import LinearFeatures
 from reportgen.models.kernel.machine import KernelMachine, Problem
+from reportgen.models.logistic import sigmoid, softplus
 from reportgen.models.rvm.sparse_bayes import Certificate, KernelColumns, maximise_evidence
 
 
-class RVM(KernelMachine):
-    """Sparse Bayesian logistic regression on a bias and the training rows' columns of the kernel k + α·Kc.
+def effective_weights(weights: np.ndarray) -> np.ndarray:
+    """The rows' weights, scaled to sum to the effective number of rows, (Σ c)² / Σ c².
 
-    Class weights multiply the rows' log likelihoods. Only their ratio counts: a rare class that is weighted
-    up brings no new evidence, and a model that believed so would keep every one of its rows. So the weights
-    are scaled to sum to the effective number of rows, (Σ c)² / Σ c².
+    They multiply the rows' log likelihoods, and only their ratio should count. A rare class that is weighted
+    up brings no new evidence, and a model that believed so would keep every one of its rows.
     """
+    # eq: c_i ← c_i frac{∑ c}{∑ c^2}
+    return weights * (weights.sum() / (weights @ weights))
+
+
+class RVM(KernelMachine):
+    """Sparse Bayesian logistic regression on a bias and the training rows' columns of the kernel k + α·Kc."""
 
     certificate_: Certificate
     certificate_type = Certificate
@@ -33,37 +38,39 @@ class RVM(KernelMachine):
         kernel: str = "rbf",
         gamma: float | str = "scale",
         class_weight: ClassWeight = None,
-        alpha: float = 0.0,
+        alpha: float | None = None,
     ) -> None:
         super().__init__(kernel, gamma, class_weight, alpha)
 
     def predict_proba(self, X: ArrayLike, composition: ArrayLike | None = None) -> np.ndarray:
         """A column per class. The score is the log odds, so label, rank and probability always agree."""
         scores = self.decision_function(X, composition)
+        if scores.ndim == 2:
+            # Each class's probability against the rest, as a share of their sum. Logarithms keep it above 0.
+            logarithms = -softplus(-scores)
+            shares = np.exp(logarithms - logarithms.max(axis=1, keepdims=True))
+            return shares / shares.sum(axis=1, keepdims=True)
         # eq: P(t = ±1 | x) = σ(±y(x))
         return sigmoid(np.column_stack([-scores, scores]))
 
-    def solve(self, problems: Sequence[Problem]) -> Iterator["RVM"]:
-        kernel: KernelColumns
+    def _kernel_columns(self, problems: Sequence[Problem]) -> KernelColumns:
         if self.uses_features(problems[0]):
             member = stack([problem.member for problem in problems])
-            kernel = LinearFeatures(stack([problem.X for problem in problems]), member, self.alpha)
-        else:
-            kernel = KernelMatrices(
-                [self.kernel_rows(each).compute(np.arange(len(each.X))) for each in problems]
-            )
-        targets = stack([problem.targets for problem in problems])
-        weights = stack([problem.weights for problem in problems], fill=0)
-        # eq: c_i ← c_i frac{∑ c}{∑ c^2}
-        weights *= weights.sum(axis=1, keepdims=True) / (weights**2).sum(axis=1, keepdims=True)
-        for problem, found in zip(problems, maximise_evidence(kernel, targets, weights)):
+            return LinearFeatures(stack([problem.X for problem in problems]), member, self.alpha or 0.0)
+        return KernelMatrices([self.kernel_rows(each).compute(np.arange(len(each.X))) for each in problems])
+
+    def solve(self, problems: Sequence[Problem]) -> Iterator["RVM"]:
+        positive = stack([problem.codes.astype(float) for problem in problems])
+        weights = stack([effective_weights(problem.weights) for problem in problems], fill=0)
+        for problem, found in zip(
+            problems, maximise_evidence(self._kernel_columns(problems), positive, weights)
+        ):
             beta, order = np.zeros(len(problem.X)), np.argsort(found.rows)
             # eq: y(x) = b + ∑_m μ_m K(x, x_m)
             beta[found.rows] = found.weights
             yield self.fitted(
                 problem,
-                beta,
-                found.bias,
+                _function=self.function_of(problem, beta, found.bias),
                 relevance_=found.rows[order],
                 variances_=found.variances[order],
                 trace_=found.trace,

@@ -13,13 +13,36 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.models.kernel.linear import LinearFeatures
+from reportgen.models.batches import dot, select
+from reportgen.models.kernel.linear import LinearFeatures, RidgeSystem
 from reportgen.models.svm.programme import AIM, Certificate, certify, duality_gap
 
 MAX_ITERATIONS = 500
-# Near the optimum, so many iterations without a smaller gap mean that rounding allows no more.
+# Below the relative gap NEAR, so many iterations without a smaller one mean that rounding allows none.
+NEAR = 1e-3
 PATIENCE = 8
-SIGNS = np.array([1.0, -1.0]).reshape(2, 1, 1, 1)
+
+
+class Programme(NamedTuple):
+    """Arrays are problems × rows. Rows of cost 0 are padding."""
+
+    Z: LinearFeatures  # whose last dense column holds ones
+    t: np.ndarray
+    C: np.ndarray
+    J: np.ndarray  # problems × weights: 0 for the bias, and 1 for the others
+
+
+class Point(NamedTuple):
+    """The unknowns, or a change in them."""
+
+    w: np.ndarray
+    p: np.ndarray
+    q: np.ndarray
+    s: np.ndarray
+    xi: np.ndarray
+
+    def moved(self, change: "Point", length: np.ndarray) -> "Point":
+        return Point(*(value + length[:, None] * step for value, step in zip(self, change)))
 
 
 class Solution(NamedTuple):
@@ -28,104 +51,117 @@ class Solution(NamedTuple):
     certificate: Certificate
 
 
-def solve_linear(Z: LinearFeatures, targets: np.ndarray, cost: np.ndarray) -> list[Solution]:
-    """Solve each problem of a batch. `targets` and `cost` are problems × rows; rows of cost 0 are padding."""
-    t, C = targets[:, None], cost[:, None]
-    ridge = np.ones(Z.width + Z.classes)
-    ridge[Z.width - 1] = 0
-    w, a, iterations = _iterate(Z, t, C, ridge)
-    primal_norm, dual_norm = w**2 @ ridge, Z.weights(t * a) ** 2 @ ridge
-    shift, certificates = certify(a, C, t, Z.scores(w), primal_norm, dual_norm, iterations)
-    w[..., Z.width - 1] += shift[..., 0]
-    return [Solution(*parts) for parts in zip(w[:, 0], a[:, 0], certificates)]
+def margins_and_sums(problem: Programme, at: Point) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's margin, and the weights that the multipliers call for."""
+    # eq: t y = t Z w,  Z^T β = Z^T (t C p)
+    return problem.t * problem.Z.scores(at.w), problem.Z.weights(problem.t * problem.C * at.p)
 
 
-def _iterate(
-    Z: LinearFeatures, t: np.ndarray, C: np.ndarray, ridge: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A problem leaves the batch once it is solved: further steps would make its equations singular."""
-    # The state is p, q, s and ξ, which start well inside their bounds.
-    state = np.multiply.outer([0.5, 0.5, 1, 1], np.ones(t.shape))
-    w, waiting = np.zeros((len(t), 1, len(ridge))), np.arange(len(t))
-    weights, multipliers, iterations = np.empty_like(w), np.empty_like(C), np.empty_like(waiting)
-    best, deadline = np.full(len(t), 1e-3), np.full(len(t), MAX_ITERATIONS)
-    for iteration in range(MAX_ITERATIONS + 1):
-        a = C * state[0]
-        margin, summed = t * Z.scores(w), Z.weights(t * a)
-        dual, gap = duality_gap(a, C, margin, w**2 @ ridge, summed**2 @ ridge)
-        error = gap + np.abs(summed[..., Z.width - 1])
-        share = (error / (np.abs(dual) + error + 1e-300))[:, 0]
-        # A problem ends with its best iterate, or with its last if none came near the optimum.
-        if (kept := (share < best) | (deadline == MAX_ITERATIONS) & (iteration == deadline)).any():
-            rows = waiting[kept]
-            weights[rows], multipliers[rows], iterations[rows] = w[kept], a[kept], iteration
-            best[kept], deadline[kept] = share[kept], iteration + PATIENCE
-        if not (left := (best > AIM) & (iteration < deadline)).all():
-            if not left.any():
-                break
-            Z, state = Z[left], state[:, left]
-            waiting, best, deadline = waiting[left], best[left], deadline[left]
-            t, C, w, margin, summed = (x[left] for x in (t, C, w, margin, summed))
-        w = w + _step(Z, t, C, state, 1 - margin, summed - ridge * w, ridge)
-    return weights, multipliers, iterations
+def relative_gap(problem: Programme, at: Point, margin: np.ndarray, summed: np.ndarray) -> np.ndarray:
+    """The duality gap and the breach of Σ β = 0, as a share of the objective."""
+    norms = dot(at.w**2, problem.J), dot(summed**2, problem.J)
+    dual, gap = duality_gap(problem.C * at.p, problem.C, margin, *norms)
+    error = gap + np.abs(summed[:, problem.Z.width - 1])
+    return error / (np.abs(dual) + error + 1e-300)
 
 
-def _step(
-    Z: LinearFeatures,
-    t: np.ndarray,
-    C: np.ndarray,
-    state: np.ndarray,
-    shortfall: np.ndarray,
-    residual: np.ndarray,
-    ridge: np.ndarray,
-) -> np.ndarray:
-    """Advance `state` by one predictor–corrector step, and return the change in the weights.
+class Newton:
+    """The conditions of the optimum, made linear at one point."""
 
-    The pair (q, ξ) follows the same equations as (p, s), and the arrays hold both.
-    """
-    shares, slacks = state[:2], state[2:]
-    inverse, products = SIGNS / shares, shares * slacks
-    ratio = slacks * inverse
-    # eq: W_i = frac{C_i}{s_i / p_i + ξ_i / q_i}
-    give = 1 / (ratio[0] - ratio[1])
-    W = C * give
-    solve, signed = Z.ridge_solver(W, ridge[: Z.width]), t * W
+    def __init__(self, problem: Programme, at: Point, margin: np.ndarray, summed: np.ndarray) -> None:
+        self.problem, self.at, self.margin = problem, at, margin
+        self.residual = summed - problem.J * at.w
+        self.s_per_p, self.xi_per_q = at.s / at.p, at.xi / at.q
+        # eq: W_i = frac{C_i}{s_i / p_i + ξ_i / q_i}
+        self.stiffness = self.s_per_p + self.xi_per_q
+        self.W = problem.C / self.stiffness
+        self.system = RidgeSystem.of(problem.Z, self.W, problem.J[:, : problem.Z.width])
 
-    def direction(h: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def direction(self, s_aim: np.ndarray | float, xi_aim: np.ndarray | float) -> Point:
+        """The step towards p·s = μ_s and q·ξ = μ_ξ, given as `s_aim` = μ_s/p and `xi_aim` = μ_ξ/q."""
+        Z, t = self.problem.Z, self.problem.t
+        # eq: h = 1 − t y + frac{μ_s}{p} − frac{μ_ξ}{q}
+        h = 1 - self.margin + (s_aim - xi_aim)
         # eq: (J + Z^T W Z) Δw = Z^T (β + t W h) − J w
-        dw = solve(residual + Z.weights(signed * h))
-        # eq: Δp = −Δq = frac{W}{C} (h − t Z Δw),  r = frac{Δp}{p}
-        return dw, give * (h - t * Z.scores(dw)) * inverse
+        dw = self.system.solve(self.residual + Z.weights(t * self.W * h))
+        # eq: Δp = −Δq = frac{W}{C} (h − t Z Δw)
+        dp = (h - t * Z.scores(dw)) / self.stiffness
+        # eq: Δs = frac{μ_s}{p} − s − frac{s}{p} Δp,  Δξ = frac{μ_ξ}{q} − ξ − frac{ξ}{q} Δq
+        ds, dxi = s_aim - self.at.s - self.s_per_p * dp, xi_aim - self.at.xi + self.xi_per_q * dp
+        return Point(dw, dp, -dp, ds, dxi)
 
-    def total(values: np.ndarray) -> np.ndarray:
-        return (values @ C.swapaxes(1, 2)).sum(axis=0)
 
-    def least(values: np.ndarray) -> np.ndarray:
-        return values.min(axis=(0, 3), keepdims=True)[0]
+def step_length(at: Point, change: Point, share: np.ndarray | float) -> np.ndarray:
+    """A whole step, or `share` of the way to the nearest bound of p, q, s or ξ if that is shorter."""
+    # eq: λ = min(1, "share" · min_{Δx < 0} frac{x}{−Δx}),  x ∈ (p, q, s, ξ)
+    fastest_fall = -np.min([(step / value).min(axis=1) for value, step in zip(at[1:], change[1:])], axis=0)
+    return share / np.maximum(fastest_fall, share)
 
-    # The predictor aims at μ = 0, so Δs/s = −1 − r. It goes as far as the nearest bound.
-    r = direction(shortfall)[1]
-    grown = 1 + r
-    length = 1 / np.maximum(np.maximum(-least(r), -least(-grown)), 1)
-    # eq: Δp Δs = −p s r (1 + r)
-    neglected = r * grown
-    now = total(products)
-    # eq: μ_{"reached"} / μ = 1 − λ + λ^2 frac{∑ C Δp Δs}{∑ C p s}
-    reached = 1 - length - length**2 * total(products * neglected) / now
-    # How far it got sets the corrector's aim, less the product that it neglected. Among many rows a few can
-    # block the predictor, and the cap keeps those few from holding up the rest.
+
+def mean_product(C: np.ndarray, at: Point) -> np.ndarray:
     # eq: μ = frac{∑ C (p s + q ξ)}{2 ∑ C}
-    mu = now / (2 * C.sum(axis=2, keepdims=True))
-    # eq: μ_s = μ min(0.03, (μ_{"reached"} / μ)^3) − Δp Δs
-    aim = (mu * np.minimum(reached**3, 0.03) + 1e-60) / products + neglected
-    # eq: h = 1 − t y + frac{μ_s}{p} − frac{μ_ξ}{q}
-    push = aim * slacks
-    dw, r = direction(shortfall + push[0] - push[1])
-    # eq: frac{Δs}{s} = frac{μ_s}{p s} − 1 − r
-    aim -= r + 1
-    # The step stops short of the nearest bound, by more where the predictor did badly.
-    share = 0.999 - reached.clip(0, 1) / 10
-    length = share / np.maximum(-np.minimum(least(r), least(aim)), share)
-    shares *= 1 + length * r
-    slacks *= 1 + length * aim
-    return length * dw
+    return dot(C, at.p * at.s + at.q * at.xi) / (2 * C.sum(axis=1))
+
+
+def predictor_corrector(newton: Newton) -> Point:
+    """The next point. A trial step aims at μ = 0, and how far it gets sets the aim of the real one."""
+    at, C = newton.at, newton.problem.C
+    trial = newton.direction(0, 0)
+    length, mu = step_length(at, trial, 1), mean_product(C, at)
+    # eq: r = frac{μ_{"reached"}}{μ} = 1 − λ + λ^2 frac{∑ C (Δp Δs + Δq Δξ)}{∑ C (p s + q ξ)}
+    reached = 1 - length + length**2 * mean_product(C, trial) / mu
+    # Among many rows a few can block the trial, and the cap keeps those few from holding up the rest.
+    # eq: μ′ = μ min(0.03, r^3)
+    aim = (mu * np.minimum(reached**3, 0.03) + 1e-60)[:, None]
+    # The real step also makes up for the products that the linear equations neglect.
+    # eq: μ_s = μ′ − Δp Δs,  μ_ξ = μ′ − Δq Δξ
+    change = newton.direction((aim - trial.p * trial.s) / at.p, (aim - trial.q * trial.xi) / at.q)
+    # It stops short of the nearest bound, by more where the trial did badly.
+    return at.moved(change, step_length(at, change, 0.999 - reached.clip(0, 1) / 10))
+
+
+class Best:
+    """Each problem's best point so far, and the iteration at which it stops looking for a better one."""
+
+    def __init__(self, start: Point) -> None:
+        count = len(start.w)
+        self.w, self.p, self.iteration = start.w.copy(), start.p.copy(), np.zeros(count, int)
+        self.gap, self.deadline = np.full(count, np.inf), np.full(count, MAX_ITERATIONS)
+
+    def offer(self, problems: np.ndarray, at: Point, gap: np.ndarray, iteration: int) -> np.ndarray:
+        """Keep the points that are better, and say which of these problems go on."""
+        better = gap < self.gap[problems]
+        kept = problems[better]
+        self.w[kept], self.p[kept], self.gap[kept] = at.w[better], at.p[better], gap[better]
+        self.iteration[kept] = iteration
+        self.deadline[kept[self.gap[kept] < NEAR]] = iteration + PATIENCE
+        return (self.gap[problems] > AIM) & (iteration < self.deadline[problems])
+
+
+def iterate(problem: Programme) -> Best:
+    """A problem leaves the batch once it is solved: further steps would make its equations singular."""
+    half, one = np.full(problem.t.shape, 0.5), np.ones(problem.t.shape)
+    at = Point(np.zeros(problem.J.shape), half, half, one, one)
+    best, unsolved = Best(at), np.arange(len(at.w))
+    for iteration in range(MAX_ITERATIONS + 1):
+        margin, summed = margins_and_sums(problem, at)
+        going = best.offer(unsolved, at, relative_gap(problem, at, margin, summed), iteration)
+        if not going.any():
+            break
+        if not going.all():
+            problem, at = select(problem, going), select(at, going)
+            unsolved, margin, summed = unsolved[going], margin[going], summed[going]
+        at = predictor_corrector(Newton(problem, at, margin, summed))
+    return best
+
+
+def solve_linear(Z: LinearFeatures, t: np.ndarray, cost: np.ndarray) -> list[Solution]:
+    """Solve and certify each problem of a batch."""
+    bias, J = Z.width - 1, np.ones((len(t), Z.width + Z.classes))
+    J[:, bias] = 0
+    best = iterate(Programme(Z, t, cost, J))
+    w, a = best.w, cost * best.p
+    norms = dot(w**2, J), dot(Z.weights(t * a) ** 2, J)
+    shift, certificates = certify(a, cost, t, Z.scores(w), *norms, best.iteration)
+    w[:, bias] += shift[:, 0]
+    return [Solution(*parts) for parts in zip(w, a, certificates)]

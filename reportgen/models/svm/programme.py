@@ -3,7 +3,7 @@
 With targets t = ±1, a cost C for each row and scores y = ⟨w, z⟩ + b, the primal problem is to minimise
 P = ½‖w‖² + Σ C·max(0, 1 − t·y). Its dual is to maximise D = Σ a − ½ βᵀKβ, where β = t·a, over multipliers
 0 ≤ a ≤ C with Σ β = 0. Every P is at least every D, so their difference bounds how far both are from the
-optimum, whatever method found them. Two methods do: `qp_interior` for the linear kernel and `qp_active_set`
+optimum, whatever method found them. Two methods do: `interior_point` for the linear kernel and `active_set`
 for any other.
 """
 
