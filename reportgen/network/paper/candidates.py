@@ -6,6 +6,7 @@ is found three times, once from each corner, and is kept only where the centre h
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -41,6 +42,13 @@ def count_paths(network: Network, size: int) -> int:
     return total
 
 
+def _blocks_of_whole_proteins(counts: Indices, starts: Indices) -> list[slice]:
+    """Runs of entries whose `counts` add up to about `BLOCK`. They are cut only at `starts`."""
+    before = np.concatenate([[0], np.cumsum(counts)])[starts]
+    cuts = starts[np.searchsorted(before, np.arange(0, before[-1], BLOCK))]
+    return [slice(start, stop) for start, stop in pairwise(np.unique(np.append(cuts, len(counts))))]
+
+
 def paths(network: Network) -> Iterator[Paths]:
     """Every path of two edges, in blocks. All the paths that start at one protein i are in the same block."""
     starts, neighbours, weights = network.starts, network.neighbours, network.weights[network.edge_ids]
@@ -49,12 +57,9 @@ def paths(network: Network) -> Iterator[Paths]:
     # Entries are taken in the order of i.
     entries = np.argsort(neighbours, kind="stable")
     later = starts[centre[entries] + 1] - entries - 1
-    before = np.concatenate([[0], np.cumsum(later)])[starts]
-    cuts = starts[np.searchsorted(before, np.arange(0, before[-1], BLOCK))]
-    cuts = np.unique(np.append(cuts, len(entries)))
-    for start, stop in zip(cuts, cuts[1:]):
-        owner, second = owned_spans(entries[start:stop] + 1, later[start:stop])
-        first = entries[start:stop][owner]
+    for block in _blocks_of_whole_proteins(later, starts):
+        owner, second = owned_spans(entries[block] + 1, later[block])
+        first = entries[block][owner]
         yield Paths(neighbours[first], centre[first], neighbours[second], weights[first], weights[second])
 
 
@@ -68,9 +73,8 @@ def connected_sets(network: Network, size: int) -> Indices:
         # eq: "keep" i–r–j "if" r < i "or" (i, j) ∉ E
         keep = (r < i) | (network.find(i, j) < 0)
         i, r, j = i[keep], r[keep], j[keep]
-        sets[filled : filled + len(i)] = np.stack(
-            [np.minimum(i, r), np.clip(r, i, j), np.maximum(j, r)], axis=1
-        )
+        lowest, middle, highest = np.minimum(i, r), np.clip(r, i, j), np.maximum(j, r)
+        sets[filled : filled + len(i)] = np.stack([lowest, middle, highest], axis=1)
         filled += len(i)
     return cast(Indices, sets[:filled])  # 32 bits hold a protein's number, at half the memory
 

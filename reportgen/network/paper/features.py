@@ -11,6 +11,7 @@ The weight of a pair that is no edge is 0, and an extreme over nothing is 0.
 
 from collections.abc import Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,12 +27,14 @@ NAMES = {
 
 def leading(values: Floats, starts: Indices, count: int, nothing: float) -> Floats:
     """The `count` largest values of each run, largest first, one row per run. Short runs end in `nothing`."""
-    values, place = values.copy(), np.arange(len(values))
+    values, positions = values.copy(), np.arange(len(values))
     lengths = np.diff(starts, append=len(values))
     lists = np.empty((len(starts), count))
     for rank in range(count):
         lists[:, rank] = best = np.maximum.reduceat(values, starts)
-        values[np.maximum.reduceat(np.where(values == np.repeat(best, lengths), place, 0), starts)] = nothing
+        is_best = values == np.repeat(best, lengths)
+        last_best = np.maximum.reduceat(positions * is_best, starts)
+        values[last_best] = nothing
     return lists
 
 
@@ -42,23 +45,24 @@ def first_left(lists: Floats, rows: Indices, struck: Sequence[Floats]) -> Floats
     which then stays. Equal weights need no care, as it does not matter which copy goes.
     """
     position = rows * lists.shape[1]
-    for value in (np.maximum(*struck), np.minimum(*struck)) if len(struck) == 2 else struck:
+    if len(struck) == 2:
+        struck = np.maximum(*struck), np.minimum(*struck)
+    for value in struck:
         position += lists.take(position) == value
     return lists.take(position)
 
 
-class Features:
-    """The lists for one network and size of candidate. Calling it gives the features of any candidates."""
+class CommonNeighbours(NamedTuple):
+    """For pairs of proteins, the best of their common neighbours r. A last row of 0 serves other pairs."""
 
-    def __init__(self, network: Network, domain_counts: Indices, size: int) -> None:
-        self.network, self.domain_counts, self.size = network, domain_counts, size
-        weights = network.weights[network.edge_ids]
-        self.heaviest = leading(weights, network.starts[:-1], size, 0)
-        # The lightest edges are the heaviest once the signs are changed.
-        self.lightest = leading(-weights, network.starts[:-1], size, -np.inf)
+    pairs: Indices  # sorted keys
+    shared: Floats  # each pair's largest values of s(r)
+    differences: Floats  # of dimers alone
 
-        # The common neighbours r of a pair (i, j) are the centres of the paths from i to j.
-        keys, shared, differences = [], [], []
+    @classmethod
+    def of(cls, network: Network, size: int) -> "CommonNeighbours":
+        """The common neighbours of i and j are the centres of the paths from i to j."""
+        keys, shared, differences = [np.zeros(0, np.intp)], [], []
         for i, _, j, w_ir, w_jr in paths(network):
             key = pair_keys(i, j, len(network.proteins))
             # Of all such pairs, dimers need only the edges.
@@ -72,50 +76,96 @@ class Features:
             if size == 2:
                 # eq: difference = max_r |w_{i r} − w_{j r}|
                 differences.append(np.maximum.reduceat(np.abs(w_ir - w_jr), first))
-        # A last row of zeros serves the pairs that have no common neighbour.
-        self.pairs = np.concatenate([np.zeros(0, np.intp), *keys])
-        self.shared = np.concatenate([*shared, np.zeros((1, size - 1))])
-        self.differences = np.concatenate([*differences, [0.0]])
+        shared.append(np.zeros((1, size - 1)))
+        return cls(np.concatenate(keys), np.concatenate(shared), np.concatenate([*differences, [0.0]]))
+
+    def rows(self, keys: Indices) -> Indices:
+        found = locate(self.pairs, keys)
+        return np.where(found >= 0, found, len(self.pairs))
+
+
+# The weights inside many candidates: an array for each pair (a, b) of positions in a candidate.
+Inner = dict[tuple[int, int], Floats]
+
+
+def of_member(inner: Inner, a: int) -> list[Floats]:
+    """The weights between member a and each other member."""
+    return [weights for pair, weights in inner.items() if a in pair]
+
+
+def negated(inner: Inner) -> Inner:
+    """With the signs changed, the lightest edge is the largest. A pair that is no edge comes last."""
+    return {pair: np.where(weights > 0, -weights, -np.inf) for pair, weights in inner.items()}
+
+
+def heaviest_inside(inner: Inner) -> Floats:
+    # eq: F1 = max_{i, j ∈ x} w_{i j}
+    return np.max(list(inner.values()), axis=0)
+
+
+def lightest_inside(inner: Inner) -> Floats:
+    # eq: F2 = min_{i, j ∈ x, (i, j) ∈ E} w_{i j}
+    return -heaviest_inside(negated(inner))
+
+
+class Features:
+    """The lists for one network and size of candidate. Calling it gives the features of any candidates.
+
+    The methods take many candidates x at once, as members × candidates.
+    """
+
+    def __init__(self, network: Network, domain_counts: Indices, size: int) -> None:
+        self.network, self.domain_counts, self.size = network, domain_counts, size
+        weights = network.weights[network.edge_ids]
+        self.heaviest = leading(weights, network.starts[:-1], size, 0)
+        self.lightest = leading(-weights, network.starts[:-1], size, -np.inf)  # negated
+        self.common = CommonNeighbours.of(network, size)
+
+    def heaviest_outside(self, x: Indices, inner: Inner) -> Floats:
+        # eq: F3 = max_{i ∈ x, r ∉ x} w_{i r}
+        return np.max([first_left(self.heaviest, i, of_member(inner, a)) for a, i in enumerate(x)], axis=0)
+
+    def lightest_outside(self, x: Indices, inner: Inner) -> Floats:
+        struck = negated(inner)
+        # eq: F4 = min_{i ∈ x, r ∉ x, (i, r) ∈ E} w_{i r}
+        least = -np.max([first_left(self.lightest, i, of_member(struck, a)) for a, i in enumerate(x)], axis=0)
+        return np.where(np.isinf(least), 0, least)
+
+    def best_shared_neighbour(self, x: Indices, inner: Inner) -> Floats:
+        """The third member k, if there is one, is struck from each pair's list by its own value s(k)."""
+        best = []
+        for pair in inner:
+            third = [np.minimum(*of_member(inner, k)) for k in range(self.size) if k not in pair]
+            best.append(first_left(self.common.shared, self._pair_rows(x, *pair), third))
+        # eq: F5 = max_{i, j ∈ x, r ∉ x} s_{i j}(r)
+        return np.max(best, axis=0)
+
+    def most_and_fewest_domains(self, x: Indices) -> tuple[Floats, Floats]:
+        """A protein's count is of domain hits, so a repeated domain counts each time."""
+        counts = self.domain_counts[x]
+        # eq: F6 = max_{i ∈ x} domains_i
+        # eq: F7 = min_{i ∈ x} domains_i
+        return counts.max(axis=0), counts.min(axis=0)
+
+    def _pair_rows(self, x: Indices, a: int, b: int) -> Indices:
+        return self.common.rows(pair_keys(x[a], x[b], len(self.network.proteins)))
+
+    def _columns(self, x: Indices) -> list[Floats]:
+        inner = {(a, b): self.network.weight(x[a], x[b]) for a, b in combinations(range(self.size), 2)}
+        outside = [
+            self.heaviest_outside(x, inner),
+            self.lightest_outside(x, inner),
+            self.best_shared_neighbour(x, inner),
+        ]
+        domains = self.most_and_fewest_domains(x)
+        if self.size == 2:
+            return [inner[0, 1], *outside, self.common.differences[self._pair_rows(x, 0, 1)], *domains]
+        return [heaviest_inside(inner), lightest_inside(inner), *outside, *domains]
 
     def __call__(self, sets: Indices) -> Floats:
         """One row of seven features, in the order of `NAMES`, for each row of `sets`."""
         values = np.empty((len(sets), 7))
         for start in range(0, len(sets), BLOCK // 4):
-            members = sets[start : start + BLOCK // 4].T.astype(np.intp, order="C")
-            values[start : start + BLOCK // 4] = np.stack(self._columns(members), axis=1)
+            block = slice(start, start + BLOCK // 4)
+            values[block] = np.stack(self._columns(sets[block].T.astype(np.intp, order="C")), axis=1)
         return values
-
-    def _columns(self, x: Indices) -> list[Floats]:
-        places, n = range(self.size), len(self.network.proteins)
-        pairs = list(combinations(places, 2))
-        # For each pair of members: its weight, its weight as in `lightest`, and its row of `shared`.
-        w = {(a, b): self.network.weight(x[a], x[b]) for a, b in pairs}
-        negated = {pair: np.where(weight > 0, -weight, -np.inf) for pair, weight in w.items()}
-        row = {(a, b): locate(self.pairs, pair_keys(x[a], x[b], n)) % len(self.shared) for a, b in pairs}
-
-        def at(weights: dict[tuple[int, int], Floats], a: int) -> list[Floats]:
-            return [weight for pair, weight in weights.items() if a in pair]
-
-        # eq: F1 = max_{i, j ∈ x} w_{i j}
-        f1 = np.max(list(w.values()), axis=0)
-        # eq: F2 = min_{i, j ∈ x, (i, j) ∈ E} w_{i j}
-        f2 = -np.max(list(negated.values()), axis=0)
-        # eq: F3 = max_{i ∈ x, r ∉ x} w_{i r}
-        f3 = np.max([first_left(self.heaviest, x[a], at(w, a)) for a in places], axis=0)
-        # eq: F4 = min_{i ∈ x, r ∉ x, (i, r) ∈ E} w_{i r}
-        f4 = -np.max([first_left(self.lightest, x[a], at(negated, a)) for a in places], axis=0)
-        f4[np.isinf(f4)] = 0
-        # The third member k, if there is one, is struck from each pair's list by its own value s(k).
-        inner = {pair: [np.minimum(*at(w, k)) for k in places if k not in pair] for pair in pairs}
-        # eq: F5 = max_{i, j ∈ x, r ∉ x} s_{i j}(r)
-        f5 = np.max([first_left(self.shared, row[pair], inner[pair]) for pair in pairs], axis=0)
-        # A protein's count is of domain hits, so a repeated domain counts each time.
-        # eq: F6 = max_{i ∈ x} domains_i
-        f6 = self.domain_counts[x].max(axis=0)
-        # eq: F7 = min_{i ∈ x} domains_i
-        f7 = self.domain_counts[x].min(axis=0)
-        # A dimer has one inner weight, and in place of a second the largest difference over common
-        # neighbours.
-        if self.size == 2:
-            return [f1, f3, f4, f5, self.differences[row[0, 1]], f6, f7]
-        return [f1, f2, f3, f4, f5, f6, f7]

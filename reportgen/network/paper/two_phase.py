@@ -14,7 +14,7 @@ each neighbour once and the trimer not at all. A dimer is the only candidate wit
 appears twice.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -67,6 +67,10 @@ class Fits(NamedTuple):
     weights: Floats
     offsets: Floats  # bias included, by composition class; the last serves all later ones
 
+    @classmethod
+    def joined(cls, many: Iterable["Fits"]) -> "Fits":
+        return cls(*map(np.concatenate, zip(*many)))
+
     def scores(self, features: Floats, composition: Indices) -> Floats:
         """y of each candidate (columns) under each machine (rows).
 
@@ -106,63 +110,87 @@ def fit(
     return Fits(weights, offsets), machines
 
 
-def _holders(sets: Indices, proteins: Indices, pairs: Indices, n: int) -> Iterator[tuple[Indices, Indices]]:
-    """Batches of (group, candidate): group p holds `proteins[p]`, and the groups after those hold `pairs`."""
-    group = np.full(n, -1)
-    group[proteins] = np.arange(len(proteins))
-    for start in range(0, len(sets), CANDIDATES_AT_ONCE):
-        members = sets[start : start + CANDIDATES_AT_ONCE].T
-        wanted = (group >= 0)[members]
-        rows = [np.flatnonzero(column) for column in wanted]
-        groups = [group[column[found]] for column, found in zip(members, rows)]
-        for a, b in combinations(range(len(members)), 2):
-            both = np.flatnonzero(wanted[a] & wanted[b])
-            pair = locate(pairs, pair_keys(members[a, both], members[b, both], n))
+class Groups(NamedTuple):
+    """The proteins of some sets and then their pairs, numbered in one run. Each group has a sum S."""
+
+    proteins: Indices
+    pairs: Indices  # as keys
+    of_members: Indices  # sets × members: the group of each
+    of_pairs: Indices  # sets × pairs of members
+
+    @classmethod
+    def of(cls, sets: Indices, n: int) -> "Groups":
+        """`n` is above the number of every protein."""
+        keys = np.stack([pair_keys(i, j, n) for i, j in combinations(sets.T, 2)], axis=1)
+        proteins, pairs = np.unique(sets), np.unique(keys)
+        return cls(proteins, pairs, proteins.searchsorted(sets), len(proteins) + pairs.searchsorted(keys))
+
+    def holders(self, candidates: Indices, n: int) -> tuple[Indices, Indices]:
+        """Each group beside each row of `candidates` that holds it, in the order of the groups."""
+        members = list(zip(candidates.T, locate(self.proteins, np.arange(n))[candidates.T]))
+        rows = [np.flatnonzero(group >= 0) for _, group in members]
+        groups = [group[found] for (_, group), found in zip(members, rows)]
+        for (i, of_i), (j, of_j) in combinations(members, 2):
+            both = np.flatnonzero((of_i >= 0) & (of_j >= 0))
+            pair = locate(self.pairs, pair_keys(i[both], j[both], n))
             rows.append(both[pair >= 0])
-            groups.append(pair[pair >= 0] + len(proteins))
-        owner = np.concatenate(groups).astype(np.min_scalar_type(len(proteins) + len(pairs)))
-        order = np.argsort(owner, kind="stable")
-        yield owner[order], np.concatenate(rows)[order] + start
+            groups.append(len(self.proteins) + pair[pair >= 0])
+        group = np.concatenate(groups).astype(np.min_scalar_type(len(self.proteins) + len(self.pairs)))
+        order = np.argsort(group, kind="stable")
+        return group[order], np.concatenate(rows)[order]
+
+
+def terms(y: Floats) -> tuple[np.ndarray, ...]:
+    """What a candidate adds to the sums of the positive and the negative scores, and to their counts."""
+    # eq: term(x) = (max(y, 0),  min(y, 0),  [y > 0],  [y < 0])
+    return np.maximum(y, 0), np.minimum(y, 0), y > 0, y < 0
+
+
+def group_sums(fits: Fits, everything: Candidates, groups: Groups, n: int) -> tuple[Floats, Indices]:
+    """The sums S of the four terms, as terms × machines × groups, and how many candidates hold each group."""
+    count = len(groups.proteins) + len(groups.pairs)
+    sums, sizes = np.zeros((4, len(fits.weights), count)), np.zeros(count, np.intp)
+    step = max(SCORES_AT_ONCE // len(fits.weights), 16)
+    for offset in range(0, len(everything.sets), CANDIDATES_AT_ONCE):
+        held, holders = groups.holders(everything.sets[offset : offset + CANDIDATES_AT_ONCE], n)
+        sizes += np.bincount(held, minlength=count)
+        for start in range(0, len(holders), step):
+            group, rows = held[start : start + step], offset + holders[start : start + step]
+            y = fits.scores(everything.features.take(rows, axis=0), everything.composition[rows])
+            first = run_starts(group)
+            # eq: S_i = ∑_{x ∋ i} term(x),  S_{i j} = ∑_{x ∋ i, j} term(x)
+            sums[:, :, group[first]] += [np.add.reduceat(term, first, axis=1) for term in terms(y)]
+    return sums, sizes
+
+
+def over_neighbours(S: np.ndarray, groups: Groups) -> np.ndarray:
+    """From a sum for each group, along the last axis, to the sum over each set's neighbours."""
+    single = np.sum([S[..., group] for group in groups.of_members.T], axis=0)
+    double = np.sum([S[..., group] for group in groups.of_pairs.T], axis=0)
+    # eq: ∑_{N({i, j, k})} = S_i + S_j + S_k − S_{i j} − S_{i k} − S_{j k}
+    # eq: ∑_{N({i, j})} = S_i + S_j − 2 S_{i j}
+    return single - double if groups.of_members.shape[1] == 3 else single - 2 * double
+
+
+def _mean(total: Floats, count: np.ndarray) -> Floats:
+    """The mean of no terms is 0."""
+    return np.divide(total, count, out=np.zeros_like(total), where=count > 0)
 
 
 def neighbour_means(fits: Fits, everything: Candidates, sets: Indices) -> tuple[Floats, Indices]:
     """The three means of each of `sets` under each machine (machines × sets × 3), and each set's |N(x)|."""
-    size, n = sets.shape[1], int(everything.sets.max()) + 1
-    proteins, member = np.unique(sets, return_inverse=True)
-    keys = np.stack([pair_keys(sets[:, a], sets[:, b], n) for a, b in combinations(range(size), 2)], axis=1)
-    pairs, pair = np.unique(keys, return_inverse=True)
-
-    # Five sums for each protein and each pair of an example: of y where positive and where negative, and the
-    # counts of positive, negative and all scores.
-    sums = np.zeros((5, len(fits.weights), len(proteins) + len(pairs)))
-    step = max(SCORES_AT_ONCE // len(fits.weights), 16)
-    for groups, holders in _holders(everything.sets, proteins, pairs, n):
-        sums[4] += np.bincount(groups, minlength=sums.shape[2])
-        for start in range(0, len(holders), step):
-            group, rows = groups[start : start + step], holders[start : start + step]
-            y = fits.scores(everything.features.take(rows, axis=0), everything.composition[rows])
-            first = run_starts(group)
-            terms = (np.maximum(y, 0), np.minimum(y, 0), y > 0, y < 0)
-            # eq: S_i = ∑_{x ∋ i} term(x),  S_{i j} = ∑_{x ∋ i, j} term(x)
-            sums[:4, :, group[first]] += [np.add.reduceat(term, first, axis=1) for term in terms]
-
-    single = sum(sums[:, :, column] for column in member.reshape(sets.shape).T)
-    double = sum(sums[:, :, column] for column in pair.reshape(keys.shape).T + len(proteins))
-    # eq: ∑_{N({i, j, k})} = S_i + S_j + S_k − S_{i j} − S_{i k} − S_{j k}
-    # eq: ∑_{N({i, j})} = S_i + S_j − 2 S_{i j}
-    above, below, count_above, count_below, count = np.asarray(single - (1 if size == 3 else 2) * double)
-
-    def mean(total: Floats, terms: Floats) -> Floats:
-        """The mean of no terms is 0."""
-        return np.divide(total, terms, out=np.zeros_like(total), where=terms > 0)
-
+    n = int(everything.sets.max()) + 1
+    groups = Groups.of(sets, n)
+    sums, sizes = group_sums(fits, everything, groups, n)
+    above, below, count_above, count_below = over_neighbours(sums, groups)
+    count = over_neighbours(sizes, groups)
     # eq: f_p(x) = mean { y(x′) : x′ ∈ N(x), y(x′) > 0 }
-    positive = mean(above, count_above)
+    positive = _mean(above, count_above)
     # eq: f_n(x) = mean { y(x′) : x′ ∈ N(x), y(x′) < 0 }
-    negative = mean(below, count_below)
+    negative = _mean(below, count_below)
     # eq: f_a(x) = mean { y(x′) : x′ ∈ N(x) }
-    overall = mean(above + below, count)
-    return np.stack([positive, negative, overall], axis=2), count[0].astype(np.intp)
+    overall = _mean(above + below, count)
+    return np.stack([positive, negative, overall], axis=2), count
 
 
 def second_features(fits: Fits, everything: Candidates, examples: Candidates) -> list[Floats]:
