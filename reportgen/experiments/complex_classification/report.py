@@ -1,154 +1,112 @@
-"""From the out-of-fold scores of `complex_classification` to its result."""
+"""From the out-of-fold scores of every repeat to the result."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from reportgen.core.tables.table import Table
-from reportgen.evaluation import metrics
-from reportgen.experiments import certificates
-from reportgen.experiments.complex_classification import text
+from reportgen.experiments import solvers
+from reportgen.experiments.complex_classification import performance
+from reportgen.experiments.complex_classification.claims import claims
+from reportgen.experiments.complex_classification.design import NOUNS, Design, Model
 from reportgen.experiments.complex_classification.protocol import Repeat
-from reportgen.experiments.complex_classification.settings import Settings
-from reportgen.experiments.complex_classification.text import NOUNS, Design, Model
+from reportgen.experiments.complex_classification.settings import PAPER_NEGATIVES, Settings
+from reportgen.models import precision
 from reportgen.network.graph import Floats, Indices
 from reportgen.network.io.matching import MatchedNetwork
 from reportgen.network.paper.features import NAMES
-from reportgen.results.sentences import Certificate, Headline, Result
+from reportgen.results.records import Certificate, Result
 
-MEASURES = ("accuracy", "precision", "recall", "f_measure")
 MAX_PREDICTIONS = 25_000  # rows of predictions.tsv, in whole repeats; the first repeat is always written
+TOLERANCES = dict.fromkeys(["predictions.*_alpha_*", "known.score"], precision.TOLERANCE) | solvers.TOLERANCES
 
 
-def _fold_scores(design: Design, repeats: list[Repeat], model: Model) -> Floats:
-    """Repeats × folds × `MEASURES`."""
-    positives = len(design.examples.positives)
-    return np.array(
-        [
-            [
-                metrics.scores(r.rows[r.fold == k] < positives, r.scores[model][r.fold == k] > 0)[:4]
-                for k in np.unique(r.fold)
-            ]
-            for r in repeats
-        ]
+class Facts(NamedTuple):
+    best: Model  # by F-measure; the first of equals
+    f_measure: float
+    clearest: performance.Comparison | None  # the largest difference whose interval leaves out zero
+    positives: int
+    negatives: int  # in each repeat
+    paper_negatives: int
+    pool: int  # of negatives
+    known_inside_larger: int  # complexes of this size that lie in a larger one, and are no negatives
+    balanced: bool
+    candidates: int
+    repeats_listed: int  # in predictions.tsv
+
+
+def _spelt(sets: Indices, names: Sequence[str]) -> list[str]:
+    return [" ".join(names[p] for p in members) for members in sets.tolist()]
+
+
+def _feature_columns(features: Floats, size: int) -> dict[str, Floats]:
+    return dict(zip(NAMES[size], features.T))
+
+
+def _drawn(repeats: Sequence[Repeat]) -> tuple[Indices, Floats]:
+    """The rows of `Design.sets` that any of these repeats drew, in order, and their features."""
+    rows, first = np.unique(np.concatenate([repeat.sample.rows for repeat in repeats]), return_index=True)
+    return rows, np.concatenate([repeat.sample.examples.features for repeat in repeats])[first]
+
+
+def _features_table(design: Design, repeats: Sequence[Repeat], size: int) -> Table:
+    _, features = _drawn(repeats)
+    columns: dict[str, Any] = {"feature": NAMES[size]}
+    for label, rows in zip(("positive", "negative"), np.split(features, [design.positives])):
+        median, low, high = np.quantile(rows, [0.5, 0.25, 0.75], axis=0)
+        columns |= {f"{label}_median": median, f"{label}_low": low, f"{label}_high": high}
+    return Table.from_columns(columns)
+
+
+def _known_table(matched: MatchedNetwork, design: Design, repeats: Sequence[Repeat], best: Model) -> Table:
+    """The known complexes, from the lowest mean score up."""
+    scores = np.array([repeat.models[best].scores[: design.positives] for repeat in repeats])
+    order = np.argsort(scores.mean(axis=0).round(6), kind="stable")
+    sets, features = design.sets[order], repeats[0].sample.examples.features[order]
+    return Table.from_columns(
+        {
+            "proteins": _spelt(sets, matched.ids),
+            "names": _spelt(sets, matched.labels),
+            "score": scores.mean(axis=0)[order],
+            "found": (scores > 0).sum(axis=0)[order],
+            **_feature_columns(features, sets.shape[1]),
+        }
     )
 
 
-def _performance(design: Design, repeats: list[Repeat], by_fold: dict[Model, Floats]) -> dict[str, Table]:
-    """A repeat gives one value of each measure, the mean over its folds, and one curve, of all its folds."""
-    scores, folds, curves = [], [], []
-    recalls = np.arange(1, 41) / 40
-    for model, measured in by_fold.items():
-        setting = {"method": model[0], "alpha": model[1]}
-        found = [
-            metrics.precision_recall_curve(r.rows < len(design.examples.positives), r.scores[model])
-            for r in repeats
-        ]
-        row: dict[str, Any] = dict(setting)
-        for measure, values in zip(MEASURES, measured.mean(axis=1).T):
-            row |= metrics.spread_cells(measure, values)
-        scores.append(
-            row | metrics.spread_cells("average_precision", [curve.average_precision for curve in found])
-        )
-        precisions = np.array(
-            [curve.precision[np.searchsorted(curve.recall, recalls - 1e-9)] for curve in found]
-        )
-        curves += [
-            setting | {"recall": x} | metrics.spread_cells("precision", y)
-            for x, y in zip(recalls, precisions.T)
-        ]
-        folds += [
-            {**setting, "repeat": r + 1, "fold": k + 1, **dict(zip(MEASURES, measured[r, k]))}
-            for r, k in np.ndindex(measured.shape[:2])
-        ]
-    return {
-        name: Table.from_records(rows)
-        for name, rows in (("scores", scores), ("curves", curves), ("folds", folds))
-    }
-
-
-def _differences(design: Design, by_fold: dict[Model, Floats]) -> Table:
-    """Each method against the first, and each alpha against the first, on the same folds."""
-    base = "svm" if "svm" in design.methods else design.methods[0]
-    pairs = [(model, (base, model[1])) for model in design.models if model[0] != base]
-    pairs += [
-        (model, (model[0], design.alphas[0])) for model in design.models if model[1] != design.alphas[0]
-    ]
-    rows = []
-    for first, second in pairs:
-        found = metrics.paired_difference(
-            by_fold[first][..., 3], by_fold[second][..., 3], by_fold[first].shape[1]
-        )
-        if first[1] == second[1]:
-            title = f"{first[0].upper()} against {second[0].upper()} at α = {first[1]:g}"
-        else:
-            title = f"α = {first[1]:g} against {second[1]:g} for {first[0].upper()}"
-        rows.append([title, *first, *second, *found])
-    columns = [
-        "comparison",
-        "method",
-        "alpha",
-        "against_method",
-        "against_alpha",
-        "difference",
-        *metrics.Difference._fields[1:],
-    ]
-    return Table.from_columns(dict(zip(columns, zip(*rows)))) if rows else Table(columns, [])
-
-
-def _examples(study: MatchedNetwork, design: Design, repeats: list[Repeat], best: Model) -> dict[str, Table]:
-    """The examples that were drawn, their features, their folds and their scores."""
-    positives, names = len(design.examples.positives), NAMES[design.sets.shape[1]]
-    features = np.zeros((len(design.sets), len(names)))
-    for repeat in repeats:
-        features[repeat.rows] = repeat.features
-    drawn = np.unique(np.concatenate([repeat.rows for repeat in repeats]))
-    kept = repeats[: max(MAX_PREDICTIONS // len(repeats[0].rows), 1)]
-    listed = np.unique(np.concatenate([repeat.rows for repeat in kept]))
-
-    def spelt(rows: Indices, ids: list[str]) -> list[str]:
-        return [" ".join(ids[p] for p in members) for members in design.sets[rows].tolist()]
-
-    rows = np.concatenate([repeat.rows for repeat in kept])
-    predictions = {
-        "repeat": np.repeat(np.arange(len(kept)) + 1, len(kept[0].rows)),
-        "fold": np.concatenate([repeat.fold for repeat in kept]) + 1,
-        "example": np.searchsorted(listed, rows) + 1,
-        "label": (rows < positives).astype(int),
-        **{f"{m}_alpha_{a!r}": np.concatenate([r.scores[m, a] for r in kept]) for m, a in design.models},
-    }
+def _examples_and_predictions(
+    matched: MatchedNetwork, design: Design, repeats: Sequence[Repeat]
+) -> dict[str, Table]:
+    listed, features = _drawn(repeats)
+    sets, samples = design.sets[listed], [repeat.sample for repeat in repeats]
     examples = {
         "example": np.arange(len(listed)) + 1,
-        "proteins": spelt(listed, study.ids),
-        "label": (listed < positives).astype(int),
-        **dict(zip(names, features[listed].T)),
+        "proteins": _spelt(sets, matched.ids),
+        "label": (listed < design.positives).astype(int),
+        **_feature_columns(features, sets.shape[1]),
     }
-    scores = np.array([repeat.scores[best][:positives] for repeat in repeats])
-    order = np.argsort(scores.mean(axis=0).round(6), kind="stable")
-    known = {
-        "proteins": spelt(order, study.ids),
-        "names": spelt(order, study.labels),
-        "score": scores.mean(axis=0)[order],
-        "found": (scores > 0).sum(axis=0)[order],
-        **dict(zip(names, features[order].T)),
+    predictions = {
+        "repeat": np.repeat(np.arange(len(samples)) + 1, len(samples[0].rows)),
+        "fold": np.concatenate([sample.fold for sample in samples]) + 1,
+        "example": np.searchsorted(listed, np.concatenate([sample.rows for sample in samples])) + 1,
+        "label": np.concatenate([sample.labels for sample in samples]),
     }
-    summary: dict[str, Any] = {"feature": names}
-    for label, members in (("positive", drawn[:positives]), ("negative", drawn[positives:])):
-        quartiles = np.quantile(features[members], [0.5, 0.25, 0.75], axis=0)
-        summary |= {f"{label}_{name}": values for name, values in zip(("median", "low", "high"), quartiles)}
-    tables = {"features": summary, "known": known, "examples": examples, "predictions": predictions}
-    return {name: Table.from_columns(columns) for name, columns in tables.items()}
+    for model in design.models:
+        scores = np.concatenate([repeat.models[model].scores for repeat in repeats])
+        predictions[f"{model.method}_alpha_{model.alpha!r}"] = scores
+    return {"examples": Table.from_columns(examples), "predictions": Table.from_columns(predictions)}
 
 
-def _counts(study: MatchedNetwork, design: Design, candidates: int) -> Table:
-    found, noun = design.examples, NOUNS[design.sets.shape[1]]
+def _counts_table(matched: MatchedNetwork, design: Design, candidates: int, size: int) -> Table:
+    found, noun = design.examples, NOUNS[size]
     counts = {
-        "proteins": len(study.network.proteins),
-        "edges": len(study.network.edges),
+        "proteins": len(matched.network.proteins),
+        "edges": len(matched.network.edges),
         f"candidate {noun}s in the network": candidates,
         f"known {noun}s": found.known,
         f"known {noun}s that are connected": found.connected,
-        "positive examples": len(found.positives),
+        "positive examples": design.positives,
         "candidates inside larger complexes": found.inside_larger,
         f"those that are not known {noun}s: the pool of negatives": len(found.negatives),
         "negative examples in each repeat": design.negatives,
@@ -156,57 +114,54 @@ def _counts(study: MatchedNetwork, design: Design, candidates: int) -> Table:
     return Table(["what", "count"], [[what, count] for what, count in counts.items()])
 
 
-def _certificates(repeats: list[Repeat]) -> list[Certificate]:
-    svms = [fit for repeat in repeats for fit in repeat.svms]
-    rvms = [fit for repeat in repeats for fit in repeat.rvms]
-    return certificates.of_svms(svms) + (certificates.of_rvms(rvms, repeats[0].trace) if rvms else [])
-
-
-def report(settings: Settings, study: MatchedNetwork, design: Design, repeats: list[Repeat]) -> Result:
-    noun = NOUNS[settings.size]
-    by_fold = {model: _fold_scores(design, repeats, model) for model in design.models}
-    tables = _performance(design, repeats, by_fold)
-    best = max(tables["scores"].records(), key=lambda row: row["f_measure"])
-    leader = design.models[tables["scores"].column("f_measure").index(best["f_measure"])]
-    tables["differences"] = _differences(design, by_fold)
-    tables["counts"] = _counts(study, design, repeats[0].candidates)
+def _whole_network_table(design: Design, repeats: Sequence[Repeat]) -> Table:
     called = {alpha: [repeat.called[alpha] for repeat in repeats] for alpha in design.alphas}
-    tables["whole_network"] = Table.from_records(
+    return Table.from_records(
         {"alpha": alpha, "median": int(np.median(counts)), "least": min(counts), "most": max(counts)}
         for alpha, counts in called.items()
     )
-    tables |= _examples(study, design, repeats, leader)
-    two_phase = any(method != "svm" for method in design.methods)
-    methods = [
-        "graph",
-        "features",
-        "domain-kernel",
-        "svm",
-        *["rvm"] * ("svm+rvm" in design.methods),
-        "phase-two",
-        "validation",
-    ]
-    return Result(
-        finding=text.finding(design, leader, best["f_measure"], tables["differences"]),
-        headlines=[
-            Headline(f"{best['f_measure']:.3f}", f"F-measure of {text.name(leader)}", "scores", "validation"),
-            Headline(f"{len(design.examples.positives):,}", f"known {noun}s as examples", "counts", "graph"),
-            Headline(f"{repeats[0].candidates:,}", f"candidate {noun}s in the network", "counts", "graph"),
-        ],
-        tables=tables,
-        methods=methods,
-        facts={
-            "noun": noun,
-            "best": text.name(leader),
-            "two_phase": two_phase,
-            "positives": len(design.examples.positives),
-            "negatives": design.negatives,
-            "candidates": repeats[0].candidates,
-            "repeats_listed": tables["predictions"].rows[-1][0],
-        },
-        certificates=_certificates(repeats),
-        claims=[text.premise(design.examples), *text.claims(tables["differences"])]
-        if settings.size == 3
-        else [],
-        departures=list(text.departures(settings, design)),
+
+
+def _certificates(repeats: Sequence[Repeat]) -> list[Certificate]:
+    fitted = [one for repeat in repeats for one in repeat.models.values()]
+    svms = [certificate for one in fitted for certificate in one.svms]
+    rvms = [certificate for one in fitted for certificate in one.rvms]
+    traces = [one.trace for one in repeats[0].models.values() if one.rvms]
+    return solvers.of_svms(svms) + (solvers.of_rvms(rvms, traces[-1]) if rvms else [])
+
+
+def report(settings: Settings, matched: MatchedNetwork, design: Design, repeats: Sequence[Repeat]) -> Result:
+    found = {model: performance.Performance.of(model, repeats) for model in design.models}
+    compared = performance.comparisons(design, found)
+    clear = [one for one in compared if one.difference.low > 0 or one.difference.high < 0]
+    best = max(found, key=lambda model: found[model].f_measure)
+    listed = repeats[: max(MAX_PREDICTIONS // len(repeats[0].sample.rows), 1)]
+    facts = Facts(
+        best=best,
+        f_measure=found[best].f_measure,
+        clearest=max(clear, key=lambda one: abs(one.difference.mean), default=None),
+        positives=design.positives,
+        negatives=design.negatives,
+        paper_negatives=PAPER_NEGATIVES,
+        pool=len(design.examples.negatives),
+        known_inside_larger=design.examples.inside_larger - len(design.examples.negatives),
+        balanced=design.balanced,
+        candidates=repeats[0].candidates,
+        repeats_listed=len(listed),
     )
+    tables = {
+        "scores": performance.scores_table(found),
+        "curves": performance.curves_table(found),
+        "folds": performance.folds_table(found),
+        "differences": performance.differences_table(compared),
+        "counts": _counts_table(matched, design, facts.candidates, settings.size),
+        "whole_network": _whole_network_table(design, repeats),
+        "features": _features_table(design, repeats, settings.size),
+        "known": _known_table(matched, design, repeats, best),
+        **_examples_and_predictions(matched, design, listed),
+    }
+    methods = ["graph", "features", "domain-kernel", "svm", "phase-two", "validation"]
+    if "svm+rvm" in design.methods:
+        methods.append("rvm")
+    verdicts = claims(design.examples, compared) if settings.size == 3 else []
+    return Result(facts, tables, methods, _certificates(repeats), verdicts, tolerances=TOLERANCES)

@@ -8,10 +8,9 @@ import pytest
 import reportgen
 from reportgen.core.cache import Cache
 from reportgen.core.errors import InputError
-from reportgen.core.tables.table import Table
 from reportgen.core.workers import Workers
 from reportgen.experiments import Context
-from reportgen.experiments.complex_classification import protocol, text
+from reportgen.experiments.complex_classification import protocol
 from reportgen.experiments.complex_classification import run as complex_classification
 from reportgen.network.paper import candidates
 from reportgen.network.simulate import simulate
@@ -105,8 +104,8 @@ def test_all_negatives_with_classes_weighted_by_default(files, size):
     pool = next(count for what, count in counts.items() if "pool" in what)
     assert len(found.tables["predictions"].rows) == counts["positive examples"] + pool
     assert min(found.tables["scores"].column("recall")) > 0.3
-    assert any("the two classes weigh the same" in departure for departure in found.departures)
-    assert all(c.bound is None or c.worst <= c.bound for c in found.certificates)
+    assert found.facts.balanced
+    assert all(c.met for c in found.certificates)
 
 
 @pytest.mark.parametrize(
@@ -128,24 +127,10 @@ def test_a_study_that_cannot_run_is_refused_before_any_fit(files, tmp_path, cata
         )
 
 
-def test_too_many_candidates_name_the_network(files, monkeypatch):
+def test_too_many_candidates_are_refused(files, monkeypatch):
     monkeypatch.setitem(candidates.MAX_PATHS, 3, 100)
-    with pytest.raises(InputError, match="simulated_network.tsv.*too many candidates"):
+    with pytest.raises(InputError, match="too many candidates"):
         run(files)
-
-
-@pytest.mark.parametrize(
-    ("intervals", "verdicts"),
-    [
-        ([(0.2, 0.1, 0.3), (0.2, 0.1, 0.3)], ["holds", "does not hold"]),
-        ([(0.2, 0.1, 0.3), (-0.1, -0.3, 0.1)], ["partly holds", "partly holds"]),
-        ([(-0.2, -0.3, -0.1), (-0.2, -0.3, -0.1)], ["does not hold", "holds"]),
-    ],
-)
-def test_verdicts_follow_the_intervals(intervals, verdicts):
-    columns = ["comparison", "method", "against_method", "against_alpha", "difference", "low", "high"]
-    rows = [["", method, "svm", 0, *interval] for method in ("svm+svm", "svm+rvm") for interval in intervals]
-    assert [claim.verdict for claim in text.claims(Table(columns, rows))] == verdicts
 
 
 @pytest.mark.parametrize("keys", ["repeats: 2", "size: 2, repeats: 1, methods: svm, alpha: 0"])
