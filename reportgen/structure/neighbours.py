@@ -1,8 +1,7 @@
 """Pairs of atoms that lie close together, without looking at all pairs.
 
-Consecutive atoms of a chain are close in space, so a stretch of them fits in a small box, here one bounded
-along the three axes and the four diagonals. Only the atoms of the second set that can reach that box are
-tested, all with one matrix product. A box around a group of stretches first thins out the second set.
+Consecutive atoms of a chain are close in space, so a stretch of them fits in a small box. Only the atoms of
+the second set that can reach that box are tested against the stretch, all in one matrix product.
 """
 
 from collections.abc import Iterator
@@ -13,9 +12,11 @@ import numpy as np
 from reportgen.core.errors import InputError
 
 STRETCH = 96  # atoms
-GROUP = 24  # stretches
-_AXES = np.vstack([np.eye(3), (1 - 2 * np.eye(4)[:, :3]) / np.sqrt(3)]).astype(np.float32)
+GROUP = 24  # stretches, whose common box first thins out the second set
+# A box is bounded along the three axes and the four diagonals, which cut off its corners.
+DIRECTIONS = np.vstack([np.eye(3), np.array([[-1, 1, 1], [1, -1, 1], [1, 1, -1], [1, 1, 1]]) / np.sqrt(3)])
 MAX_DENSITY = 0.5  # neighbours per Å³; protein has 0.06
+ROUNDING = 1e-8  # Å; a distance this close to a cutoff counts as equal to it
 
 
 class Pairs(NamedTuple):
@@ -26,57 +27,67 @@ class Pairs(NamedTuple):
     distance: np.ndarray
 
 
+def gap_factors(
+    x: np.ndarray, radius_x: np.ndarray | float, y: np.ndarray, radius_y: np.ndarray | float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Matrices U (n × 6) and V (m × 6) such that u_i · v_j is negative where two spheres overlap.
+
+    With no radii it is the squared distance. So one matrix product gives it for every pair of a block.
+    """
+    x, y = x - x[0], y - x[0]  # near the origin, the squares lose no precision
+    # eq: s_i = ‖x_i‖^2 − R_i^2
+    s_x, s_y = np.einsum("ij,ij->i", x, x) - radius_x**2, np.einsum("ij,ij->i", y, y) - radius_y**2
+    u, v = np.ones((len(x), 6)), np.ones((len(y), 6))
+    # eq: ‖x_i − x_j‖^2 − (R_i + R_j)^2 = (−2 x_i, −2 R_i, s_i, 1) · (x_j, R_j, 1, s_j) = u_i · v_j
+    u[:, :3], u[:, 3], u[:, 4] = -2 * x, -2 * radius_x, s_x
+    v[:, :3], v[:, 3], v[:, 5] = y, radius_y, s_y
+    return u, v
+
+
 def overlapping(
     a: np.ndarray, radius_a: np.ndarray | float, b: np.ndarray, radius_b: np.ndarray | float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The pairs (i, j) of spheres that overlap, ordered by i, judged in single precision."""
+    """The pairs (i, j) of a sphere of `a` (n × 3) and a sphere of `b` (m × 3) that meet, ordered by i."""
     found_i, found_j = [np.zeros(0, np.intp)], [np.zeros(0, np.intp)]
     if len(a) and len(b):
-        origin = a[len(a) // 2, :, None]
-        left, right = _lifted(a.T - origin, radius_a), _lifted(b.T - origin, radius_b)
-        reach = float(left[3].max() + right[3].max())
-        # Expanding the squares makes the test a dot product of six numbers per atom.
-        # eq: ‖x_i − x_j‖^2 − (R_i + R_j)^2 = s_i + s_j − 2 x_i · x_j − 2 R_i R_j
-        rows, columns = np.vstack([-2 * left[:4], left[5], left[4]]).T.copy(), right.T.copy()
-        for start, near in _stretches(_AXES @ left[:3], _AXES @ right[:3], reach):
-            hits = (rows[start : start + STRETCH] @ columns.take(near, axis=0).T < 0).ravel().nonzero()[0]
-            if len(hits) > min(STRETCH, len(a)) * MAX_DENSITY * 4 / 3 * np.pi * max(reach, 4) ** 3:
-                raise InputError(
-                    "many of its atoms lie on top of each other", "Check the coordinates and their unit"
-                )
-            i = hits // len(near)
-            found_j.append(near.take(hits - i * len(near)))
-            found_i.append(i + start)
+        u, v = gap_factors(a, radius_a + ROUNDING, b, radius_b)
+        reach = float(np.max(radius_a) + np.max(radius_b))
+        for start, near in _stretches(a, b, reach + 0.1):
+            meet = u[start : start + STRETCH] @ v.take(near, axis=0).T < 0
+            cells = np.flatnonzero(meet)
+            _check_density(len(cells) / len(meet), reach)
+            row = cells // len(near)
+            found_i.append(start + row)
+            found_j.append(near[cells - row * len(near)])
     return np.concatenate(found_i), np.concatenate(found_j)
 
 
-def _lifted(xyz: np.ndarray, radius: np.ndarray | float) -> np.ndarray:
-    """Rows x, y, z, R, s and 1."""
-    lifted = np.ones((6, xyz.shape[1]), np.float32)
-    lifted[:3], lifted[3] = xyz, radius
-    x, y, z, r = lifted[:4]
-    # eq: s_i = ‖x_i‖^2 − R_i^2
-    lifted[4] = x * x + y * y + z * z - r * r
-    return lifted
+def pairs_within(a: np.ndarray, b: np.ndarray, cutoff: float) -> Pairs:
+    """The pairs of a point of `a` and a point of `b` that are at most `cutoff` apart."""
+    i, j = overlapping(a, cutoff, b, 0.0)
+    offset = a.take(i, axis=0) - b.take(j, axis=0)
+    return Pairs(i, j, np.sqrt(np.einsum("ij,ij->i", offset, offset)))
 
 
 def _stretches(a: np.ndarray, b: np.ndarray, reach: float) -> Iterator[tuple[int, np.ndarray]]:
-    """Where each stretch of `a` starts, and the points of `b` in reach of its box. Rows are axes."""
+    """Where each stretch of `a` starts, and the points of `b` within reach of its box."""
+    a, b = ((DIRECTIONS @ points.T).astype(np.float32) for points in (a, b))
     starts = np.arange(0, a.shape[1], STRETCH)
-    low, high = np.minimum.reduceat(a, starts, axis=1) - reach, np.maximum.reduceat(a, starts, axis=1) + reach
+    low = np.minimum.reduceat(a, starts, axis=1) - reach
+    high = np.maximum.reduceat(a, starts, axis=1) + reach
     for first in range(0, len(starts), GROUP):
-        lows, highs = low[:, first : first + GROUP, None], high[:, first : first + GROUP, None]
-        candidates = np.flatnonzero(((b > lows.min(axis=1)) & (b < highs.max(axis=1))).all(axis=0))
-        points = b.take(candidates, axis=1)[:, None]
-        inside = np.logical_and.reduce((points > lows) & (points < highs))
+        lows, highs = low[:, first : first + GROUP], high[:, first : first + GROUP]
+        candidates = np.flatnonzero(_inside(b, lows.min(axis=1)[:, None], highs.max(axis=1)[:, None]))
+        inside = _inside(b.take(candidates, axis=1), lows, highs)
         for stretch in np.flatnonzero(inside.any(axis=1)).tolist():
-            yield (first + stretch) * STRETCH, candidates.take(inside[stretch].nonzero()[0])
+            yield (first + stretch) * STRETCH, candidates.compress(inside[stretch])
 
 
-def pairs_within(a: np.ndarray, b: np.ndarray, cutoff: float) -> Pairs:
-    """The pairs of a point of `a` and a point of `b` that are at most `cutoff` apart, in double precision."""
-    i, j = overlapping(a, cutoff + 0.1, b, 0.0)
-    offset = a.take(i, axis=0) - b.take(j, axis=0)
-    distance = np.sqrt(np.einsum("ij,ij->i", offset, offset))
-    close = np.flatnonzero(distance <= cutoff + 1e-9)
-    return Pairs(i.take(close), j.take(close), distance.take(close))
+def _inside(points: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """Whether each box (rows) holds each point (columns). All three arguments have a row per direction."""
+    return ((points[:, None] > low[:, :, None]) & (points[:, None] < high[:, :, None])).all(axis=0)
+
+
+def _check_density(neighbours: float, reach: float) -> None:
+    if neighbours > MAX_DENSITY * 4 / 3 * np.pi * max(reach, 4) ** 3:
+        raise InputError("many of its atoms lie on top of each other", "Check the coordinates and their unit")

@@ -21,6 +21,7 @@ N, CA, C, OXYGEN, OXT = 0, 1, 2, 3, 14
 HEAVY_SLOTS = 15
 AMIDE_H = 15
 SLOTS = 24
+PEPTIDE_BOND = 2.0  # Å, the longest C–N distance that joins two residues
 
 
 def _rows(name: str) -> list[list[str]]:

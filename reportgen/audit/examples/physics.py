@@ -25,7 +25,9 @@ def energy() -> list[Step]:
     a, b = interface.sites
     names = {slot: name for name, slot in SLOT_OF[interface.receptor.residue_type[0]].items()}
     atoms, distance = [names[slot] for slot in a.slot], np.linalg.norm(a.xyz - b.xyz, axis=1)
-    pairs = energies.pair_electrostatic(a, np.arange(len(atoms)), b, np.zeros(len(atoms), int))
+    squared = distance[:, None] ** 2
+    energies.apply_floor(squared, a.radius, b.radius)
+    pairs = a.charge * energies.potentials(b.charge, squared)[:, 0]
     heavy = a.slot < HEAVY_SLOTS
     return [
         Step(

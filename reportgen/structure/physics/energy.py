@@ -15,77 +15,75 @@ from collections.abc import Iterator
 import numpy as np
 
 from reportgen.core.arrays import run_starts
-from reportgen.structure.neighbours import overlapping, pairs_within
+from reportgen.structure.neighbours import gap_factors, pairs_within
 from reportgen.structure.parameters import CONTACT_ENERGY, HEAVY_SLOTS
 from reportgen.structure.physics.hydrogens import Sites
 
 COULOMB = 332.0  # kcal Å / (mol e²)
+DIELECTRIC_SLOPE = 4.0  # per Å
 FULL_CONTACT, NO_CONTACT = 5.0, 7.0  # Å
 CONTACT_SCALE = 21.0
-BLOCK = 150_000  # atom pairs at a time, which fit in a processor's cache
+BLOCK = 100_000  # atom pairs at a time, which fit in a processor's cache
 
 
-def pair_electrostatic(a: Sites, i: np.ndarray, b: Sites, j: np.ndarray) -> np.ndarray:
-    """Coulomb's law with the dielectric 4d, for the sites `i` of one side and `j` of the other.
+def apply_floor(squared: np.ndarray, radius_a: np.ndarray, radius_b: np.ndarray) -> None:
+    """Raise squared distances (n × m), in place, so that no two atoms are closer than their radii allow.
 
-    Two atoms count as no closer than the sum of their radii. Without that floor, a built hydrogen that lands
-    1 Å from the partner would add several kcal/mol, and a model with clashes would diverge.
+    Without that floor, a built hydrogen that lands 1 Å from the partner would add several kcal/mol, and a
+    model with clashes would diverge.
     """
-    # eq: d_{i j} = max(‖x_i − x_j‖, R_i + R_j)
-    d = np.maximum(np.linalg.norm(a.xyz[i] - b.xyz[j], axis=1), a.radius[i] + b.radius[j])
-    # eq: E_{i j} = frac{332 q_i q_j}{4 d_{i j}^2}
-    return COULOMB * a.charge[i] * b.charge[j] / (4 * d**2)
+    close = np.flatnonzero(squared.min(axis=1) < (radius_a + radius_b.max()) ** 2)  # no other row can change
+    # eq: d_{i j}^2 = max(‖x_i − x_j‖^2, (R_i + R_j)^2)
+    squared[close] = np.maximum(squared[close], (radius_a[close, None] + radius_b) ** 2)
 
 
-@np.errstate(divide="ignore")
+def potentials(charge: np.ndarray, squared: np.ndarray) -> np.ndarray:
+    """Coulomb's law with the dielectric 4d: the potential of each charge j (columns) at each atom i (rows).
+
+    The result takes the place of the squared distances.
+    """
+    # eq: φ_{i j} = frac{332 q_j}{4 d_{i j}^2}
+    return np.divide(COULOMB / DIELECTRIC_SLOPE * charge, squared, out=squared)
+
+
+def receptor_sums(charge: np.ndarray, potential: np.ndarray) -> np.ndarray:
+    """The energy of each receptor residue R with each ligand atom j. `charge` has a row per residue."""
+    # eq: E_{R j} = ∑_{i ∈ R} q_i φ_{i j}
+    return (charge[:, None] @ potential.reshape(*charge.shape, -1))[:, 0]
+
+
+def ligand_sums(energy: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """The energy of each R with each ligand residue L, whose atoms begin at one of `starts`."""
+    # eq: E_{R L} = ∑_{j ∈ L} E_{R j}
+    return np.add.reduceat(energy, starts, axis=1)
+
+
 def electrostatic(receptor: Sites, ligand: Sites) -> np.ndarray:
-    """The sum over all atom pairs, with no cutoff.
-
-    All but a few pairs are beyond the floor, where d is the plain distance. There the reciprocal of the
-    energy is a dot product of five numbers per atom, so a block of pairs costs one matrix product and one
-    division. The few pairs under the floor are then overwritten with `pair_electrostatic`.
-    """
+    """The sum over all pairs of charged atoms, with no cutoff."""
     a, b = receptor.where(receptor.charge != 0), ligand.where(ligand.charge != 0)
     energy = np.zeros((a.residues, b.residues))
     if not len(a.xyz) or not len(b.xyz):
         return energy
-    x, y = a.xyz - a.xyz[0], b.xyz - a.xyz[0]
-    # eq: u_i = frac{4}{332 q_i} (−2 x_i, ‖x_i‖^2, 1)
-    u = np.column_stack([-2 * x, np.einsum("ij,ij->i", x, x), np.ones(len(x))]) * (
-        4 / COULOMB / a.charge[:, None]
-    )
-    # eq: v_j = frac{1}{q_j} (x_j, 1, ‖x_j‖^2)
-    v = np.vstack([y.T, np.ones(len(y)), np.einsum("ij,ij->i", y, y)]) / b.charge
-    i, j = overlapping(a.xyz, a.radius + 0.05, b.xyz, b.radius)
-    floored = pair_electrostatic(a, i, b, j)
-
-    # Rows are ordered so that residues with equally many charges lie together. A block of them then reshapes
-    # to (residues, charges, columns), which makes the sum over each residue's rows cheap.
-    order = np.argsort(np.bincount(a.residue)[a.residue], kind="stable")
-    u, residue, cells = u[order], a.residue[order], np.argsort(order)[i] * len(y) + j
-    cells, floored = np.sort(cells), floored[np.argsort(cells)]
-    columns = run_starts(b.residue)
-    sums = np.zeros((a.residues, len(columns)))
-    for start, stop, size in _blocks(np.bincount(residue)[residue], BLOCK // len(y)):
-        # eq: E_{i j} = frac{1}{u_i · v_j}
-        pairs = (u[start:stop] @ v).ravel()
-        np.divide(1.0, pairs, out=pairs)
-        under = slice(*cells.searchsorted((start * len(y), stop * len(y))))
-        pairs[cells[under] - start * len(y)] = floored[under]
-        # eq: E_{R L} = ∑_{i ∈ R} ∑_{j ∈ L} E_{i j}
-        by_residue = np.ones(size) @ pairs.reshape(-1, size, len(y))
-        sums[residue[start:stop:size]] = np.add.reduceat(by_residue, columns, axis=1)
-    energy[:, b.residue[columns]] = sums
+    u, v = gap_factors(a.xyz, 0.0, b.xyz, 0.0)
+    v, starts = v.T.copy(), run_starts(b.residue)
+    sums = np.zeros((a.residues, len(starts)))
+    for residues, atoms in _blocks(a.residue, BLOCK // len(b.xyz)):
+        squared = u[atoms.ravel()] @ v
+        apply_floor(squared, a.radius[atoms.ravel()], b.radius)
+        sums[residues] = ligand_sums(receptor_sums(a.charge[atoms], potentials(b.charge, squared)), starts)
+    energy[:, b.residue[starts]] = sums
     return energy
 
 
-def _blocks(sizes: np.ndarray, rows: int) -> Iterator[tuple[int, int, int]]:
-    """Start, stop and residue size of blocks of about `rows` rows, each of whole residues of one size."""
-    starts = run_starts(sizes).tolist()
-    for first, end, size in zip(starts, [*starts[1:], len(sizes)], sizes[starts].tolist()):
-        step = size * max(rows // size, 1)
-        for start in range(first, end, step):
-            yield start, min(start + step, end), size
+def _blocks(residue: np.ndarray, most_atoms: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Blocks of residues with equally many atoms: the residues, and their atoms with a row for each."""
+    sizes = np.bincount(residue)
+    first_atom = np.cumsum(sizes) - sizes
+    for size in sorted(set(sizes.tolist()) - {0}):
+        alike, step = np.flatnonzero(sizes == size), max(most_atoms // size, 1)
+        atoms = first_atom[alike, None] + np.arange(size)
+        for start in range(0, len(alike), step):
+            yield alike[start : start + step], atoms[start : start + step]
 
 
 def contact_strength(distance: np.ndarray) -> np.ndarray:

@@ -14,7 +14,6 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.structure.atoms import Structure
-from reportgen.structure.io.backbone import PEPTIDE_BOND
 from reportgen.structure.parameters import (
     AMIDE_H,
     CA,
@@ -25,6 +24,7 @@ from reportgen.structure.parameters import (
     HYDROGEN_RULE,
     OXT,
     OXYGEN,
+    PEPTIDE_BOND,
     SLOTS,
     C,
     N,
@@ -53,11 +53,6 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
 
 
-def cross(u: np.ndarray, v: np.ndarray) -> np.ndarray:
-    """`np.cross` without its overhead, which exceeds the work here."""
-    return u.take([1, 2, 0], -1) * v.take([2, 0, 1], -1) - u.take([2, 0, 1], -1) * v.take([1, 2, 0], -1)
-
-
 def on_bisector(parent: np.ndarray, a: np.ndarray, b: np.ndarray, length: np.ndarray | float) -> np.ndarray:
     """In the plane of the parent P and its two neighbours, pointing away from both."""
     # eq: H = P + d unit(unit(P − A) + unit(P − B))
@@ -80,44 +75,51 @@ def by_torsion(
     # eq: v = unit((B − A) − ((B − A) · u) u)
     v = unit((b - a) - np.einsum("ij,ij->i", b - a, u)[:, None] * u)
     # eq: w = u × v
-    w = cross(u, v)
+    w = np.cross(u, v)
     # eq: H = P + d (−u cos θ + (v cos φ + w sin φ) sin θ)
     return parent + length * (-u * np.cos(theta) + (v * np.cos(phi) + w * np.sin(phi)) * np.sin(theta))
 
 
-@np.errstate(invalid="ignore", divide="ignore")
-def build_sites(structure: Structure) -> Sites:
-    """The heavy atoms, the terminal oxygens and the polar hydrogens."""
-    count = len(structure.chain)
-    flat = np.full((count * SLOTS, 3), np.nan)
-    flat[structure.residue * SLOTS + structure.kind % HEAVY_SLOTS] = structure.xyz
-    at = flat.reshape(count, SLOTS, 3)
-
-    ends = structure.chain_starts[1:] - 1
-    ends = ends[np.isnan(at[ends, OXT, 0])]
+def build_terminal_oxygens(at: np.ndarray, last_residues: np.ndarray) -> None:
+    """OXT lies opposite O. Here and below, `at` holds positions by residue and slot, and is filled in."""
+    ends = last_residues[np.isnan(at[last_residues, OXT, 0])]
     at[ends, OXT] = by_torsion(at[ends, C], at[ends, CA], at[ends, OXYGEN], 1.25, 117, 180)
-    first = np.diff(structure.chain, prepend=-1) > 0
-    form = form_of(structure.residue_type, first, np.isfinite(at[:, OXT, 0]))
 
-    # The backbone hydrogen bisects the peptide bond and N–CA. After a gap it lies opposite its own C.
-    previous = np.roll(at[:, C], 1, axis=0)
-    at[:, AMIDE_H] = on_bisector(at[:, N], previous, at[:, CA], 0.98)
-    gaps = np.flatnonzero(~(np.linalg.norm(at[:, N] - previous, axis=1) < PEPTIDE_BOND))
+
+def build_amide_hydrogens(at: np.ndarray) -> None:
+    """The backbone hydrogen bisects the peptide bond and N–CA. After a gap it lies opposite its own C."""
+    previous_c = np.roll(at[:, C], 1, axis=0)
+    at[:, AMIDE_H] = on_bisector(at[:, N], previous_c, at[:, CA], 0.98)
+    bonded = np.linalg.norm(at[:, N] - previous_c, axis=1) < PEPTIDE_BOND
+    gaps = np.flatnonzero(~bonded)
     at[gaps, AMIDE_H] = by_torsion(at[gaps, N], at[gaps, CA], at[gaps, C], 0.98, 120, 180)
 
-    # Every other hydrogen has a rule in `hydrogens.tsv`.
-    residue, slot = np.nonzero(np.isfinite(HYDROGEN_RULE[:, :, 0])[form])
+
+def build_other_hydrogens(at: np.ndarray, form: np.ndarray) -> None:
+    """Each has a rule in `hydrogens.tsv`: three atoms and a length and, unless it bisects, two angles."""
+    has_rule = np.isfinite(HYDROGEN_RULE[:, :, 0])
+    residue, slot = np.nonzero(has_rule[form])
     rule = HYDROGEN_RULE[form[residue], slot]
-    parent, a, b = flat.take(residue * SLOTS + rule[:, :3].T.astype(int), axis=0)
+    parent, a, b = (at[residue, rule[:, k].astype(int)] for k in range(3))
     length, angle, torsion = rule[:, 3:4], rule[:, 4:5], rule[:, 5:6]
     at[residue, slot] = np.where(
         np.isnan(angle), on_bisector(parent, a, b, length), by_torsion(parent, a, b, length, angle, torsion)
     )
 
+
+@np.errstate(invalid="ignore", divide="ignore")
+def build_sites(structure: Structure) -> Sites:
+    """The heavy atoms, the terminal oxygens and the polar hydrogens."""
+    at = np.full((len(structure.chain), SLOTS, 3), np.nan)
+    at[structure.residue, structure.kind % HEAVY_SLOTS] = structure.xyz
+    build_terminal_oxygens(at, structure.chain_starts[1:] - 1)
+    starts_chain = np.diff(structure.chain, prepend=-1) > 0
+    form = form_of(structure.residue_type, starts_chain, np.isfinite(at[:, OXT, 0]))
+    build_amide_hydrogens(at)
+    build_other_hydrogens(at, form)
     # A slot without a radius is not part of the residue: the backbone hydrogen of proline or of a terminus.
-    radius = CORE_RADIUS[form].ravel()
-    cells = np.flatnonzero(np.isfinite(flat[:, 0]) & (radius > 0))
-    charge, contact_type = CHARGE[form].take(cells), CONTACT_TYPE[form].take(cells)
+    residue, slot = np.nonzero(np.isfinite(at[:, :, 0]) & (CORE_RADIUS[form] > 0))
+    cell = form[residue], slot
     return Sites(
-        flat.take(cells, axis=0), cells // SLOTS, cells % SLOTS, charge, radius[cells], contact_type, count
+        at[residue, slot], residue, slot, CHARGE[cell], CORE_RADIUS[cell], CONTACT_TYPE[cell], len(at)
     )

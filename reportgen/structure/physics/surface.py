@@ -21,14 +21,15 @@ from reportgen.core.arrays import run_starts
 from reportgen.structure.atoms import Structure
 from reportgen.structure.neighbours import overlapping
 from reportgen.structure.parameters import ATOMS
-from reportgen.structure.physics.hydrogens import cross
+from reportgen.structure.physics.hydrogens import unit
 
 PROBE = 1.4  # Å
 DOTS = 256
-GRID = 32  # directions are tabulated on two squares of GRID × GRID cells, one per hemisphere
+GRID = 32  # cells along each side of the table of directions
 LEVELS = 128  # of the cosine of a cap's opening, from −1 to 1
 BLOCK = 16_384  # neighbours at a time, which fit in a processor's cache
 WORDS = DOTS // 64
+TINY = 1e-12  # keeps two atoms in one place from dividing by zero
 
 
 class Cover(NamedTuple):
@@ -47,25 +48,53 @@ def dots() -> np.ndarray:
     return np.column_stack([np.sqrt(1 - z**2) * np.cos(phi), np.sqrt(1 - z**2) * np.sin(phi), z])
 
 
-@cache
-def caps() -> np.ndarray:
-    """The dots under each cap: row `direction * (LEVELS + 1) + level`.
+def cell_of(direction: np.ndarray) -> np.ndarray:
+    """The cell of each direction (3 × n), out of two squares of GRID × GRID, one per hemisphere.
 
     A direction is scaled until |x| + |y| + |z| = 1. Then x + y and x − y each run from −1 to 1 and, with the
     sign of z, they name its cell.
     """
+    x, y, z = direction
+    scale = (GRID / 2 - 1e-3) / (np.abs(x) + np.abs(y) + np.abs(z) + TINY)  # the edge stays in the last cell
+    row = ((x + y) * scale + GRID / 2).astype(np.int32)
+    column = ((x - y) * scale + GRID / 2).astype(np.int32)
+    return ((z < 0).astype(np.int32) * GRID + row) * GRID + column
+
+
+def cell_directions() -> np.ndarray:
+    """The unit vector through the middle of each cell, in the order of `cell_of`."""
     centres = (np.arange(GRID) + 0.5) * 2 / GRID - 1
     sign, plus, minus = (axis.ravel() for axis in np.meshgrid([1, -1], centres, centres, indexing="ij"))
     x, y = (plus + minus) / 2, (plus - minus) / 2
-    directions = np.column_stack([x, y, sign * (1 - np.abs(x) - np.abs(y))])
-    directions /= np.linalg.norm(directions, axis=1)[:, None]
+    return unit(np.column_stack([x, y, sign * (1 - np.abs(x) - np.abs(y))]))
+
+
+def cap_cosine(offset: np.ndarray, radius: np.ndarray, neighbour_radius: np.ndarray) -> np.ndarray:
+    """The cosine of the opening of the cap that a neighbour at `offset` (3 × n) covers."""
+    x, y, z = offset
+    squared = x * x + y * y + z * z + TINY
+    # The law of cosines, in the triangle of the two centres and a point where the spheres meet:
+    # eq: cos θ = frac{R_i^2 + r_{i j}^2 − R_j^2}{2 R_i r_{i j}}
+    return (radius**2 + squared - neighbour_radius**2) / (2 * radius * np.sqrt(squared))
+
+
+def level_of(cosine: np.ndarray) -> np.ndarray:
+    """The nearest of the tabulated cosines, from 0 for −1 to LEVELS for 1."""
+    return (np.clip(cosine, -1, 1) * (LEVELS / 2) + (LEVELS / 2 + 0.5)).astype(np.int32)
+
+
+@cache
+def caps() -> np.ndarray:
+    """The dots under each cap, as bits, by cell and level: (cells × (LEVELS + 1) × WORDS)."""
+    heights = cell_directions() @ dots().T
     # A dot p lies under the cap with axis e and opening θ when
     # eq: p · e ≥ cos θ
-    highest = ((directions @ dots().T + 1) * (LEVELS / 2)).astype(np.uint8)
-    table = np.zeros((len(directions), LEVELS + 1, WORDS), np.uint64)
-    for level in range(LEVELS):
-        table[:, level] = np.packbits(highest >= level).view(np.uint64).reshape(-1, WORDS)
-    return table.reshape(-1, WORDS)
+    under = [np.packbits(heights >= cosine, axis=1) for cosine in np.linspace(-1, 1, LEVELS + 1)]
+    return np.stack(under, axis=1).view(np.uint64)
+
+
+def dots_under(cell: np.ndarray, level: np.ndarray) -> np.ndarray:
+    return caps().reshape(-1, WORDS).take(cell * (LEVELS + 1) + level, axis=0)
 
 
 def frame(xyz: np.ndarray) -> np.ndarray:
@@ -73,8 +102,8 @@ def frame(xyz: np.ndarray) -> np.ndarray:
     along = np.arange(len(xyz)) / len(xyz) - 0.5
     # eq: a = ∑_i t_i (x_i − x_1), b = ∑_i t_i^2 (x_i − x_1)
     a, b = np.array([along, along**2]) @ (xyz - xyz[0])
-    normal = cross(a, b)
-    axes = np.array([a, normal, cross(a, normal)])
+    normal = np.cross(a, b)
+    axes = np.array([a, normal, np.cross(a, normal)])
     lengths = np.sqrt((axes**2).sum(axis=1, keepdims=True))
     return axes / lengths if lengths.all() else np.eye(3)
 
@@ -86,47 +115,39 @@ def radii(structure: Structure) -> np.ndarray:
 
 def cover(structure: Structure, other: Structure) -> Cover:
     """The dots of `structure` that lie inside the spheres of `other`, which may be the same structure."""
-    own_radii, other_radii = radii(structure), radii(other)
-    i, j = overlapping(structure.xyz, own_radii, other.xyz, other_radii)
+    i, j = overlapping(structure.xyz, radii(structure), other.xyz, radii(other))
     if other is structure:
         distinct = i != j
         i, j = i[distinct], j[distinct]
     bits = np.zeros((len(structure), WORDS), np.uint64)
     for atoms in structure.chain_atoms:
         axes, origin = frame(structure.xyz[atoms]), structure.xyz[atoms.start]
-        own, others = (
-            np.vstack([axes @ (xyz - origin).T, radius]).astype(np.float32)
-            for xyz, radius in ((structure.xyz, own_radii), (other.xyz, other_radii))
-        )
+        own, others = _spheres(structure, axes, origin), _spheres(other, axes, origin)
         first, last = np.searchsorted(i, [atoms.start, atoms.stop])
         for start in range(first, last, BLOCK):
             block = slice(start, min(start + BLOCK, last))
-            rows = _cap_rows(own.take(i[block], axis=1), others.take(j[block], axis=1))
             starts = run_starts(i[block])
-            # eq: covered_i = ⋃_j cap_{i j}
-            bits[i[block][starts]] |= np.bitwise_or.reduceat(caps().take(rows, axis=0), starts)
+            covered = covered_dots(own.take(i[block], axis=1), others.take(j[block], axis=1), starts)
+            bits[i[block][starts]] |= covered
     return Cover(bits, i, j)
 
 
-def _cap_rows(atom: np.ndarray, neighbour: np.ndarray) -> np.ndarray:
-    """The row of `caps` for each pair of spheres, given as rows x, y, z and R."""
-    x, y, z = neighbour[:3] - atom[:3]
-    squared = x * x + y * y + z * z + np.float32(1e-12)
-    # The law of cosines, in the triangle of the two centres and a point where the spheres meet:
-    # eq: cos θ = frac{R_i^2 + r_{i j}^2 − R_j^2}{2 R_i r_{i j}}
-    cosine = (atom[3] ** 2 + squared - neighbour[3] ** 2) / (2 * atom[3] * np.sqrt(squared))
-    level = (np.clip(cosine, -1, 1) * (LEVELS / 2) + (LEVELS / 2 + 0.5)).astype(np.int32)
-    scale = np.float32(GRID / 2 - 1e-3) / (np.abs(x) + np.abs(y) + np.abs(z) + np.float32(1e-12))
-    plus, minus = ((x + y) * scale + GRID / 2).astype(np.int32), ((x - y) * scale + GRID / 2).astype(np.int32)
-    return (((z < 0) * np.int32(GRID) + plus) * GRID + minus) * (LEVELS + 1) + level
+def covered_dots(atom: np.ndarray, neighbour: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """Per atom, the dots under any cap, from pairs of spheres. Each atom's pairs begin at one of `starts`."""
+    offset = neighbour[:3] - atom[:3]
+    cap = dots_under(cell_of(offset), level_of(cap_cosine(offset, atom[3], neighbour[3])))
+    # eq: covered_i = ⋃_j cap_{i j}
+    return np.bitwise_or.reduceat(cap, starts)
 
 
-_ONES = np.array([byte.bit_count() for byte in range(256)], np.float32)
+def _spheres(structure: Structure, axes: np.ndarray, origin: np.ndarray) -> np.ndarray:
+    """Rows x, y, z and R, in the frame of a chain. Single precision is ample for a table look-up."""
+    return np.vstack([axes @ (structure.xyz - origin).T, radii(structure)]).astype(np.float32)
 
 
 def area(structure: Structure, bits: np.ndarray) -> np.ndarray:
     """The area, in Å², of the dots whose bits are set."""
-    count = _ONES.take(bits.view(np.uint8)) @ np.ones(DOTS // 8, np.float32)
+    count = np.unpackbits(bits.view(np.uint8), axis=1).sum(axis=1, dtype=np.uint16)
     # eq: A_i = 4 π R_i^2 frac{"dots of atom i"}{n}
     return 4 * np.pi * radii(structure) ** 2 * count / DOTS
 
