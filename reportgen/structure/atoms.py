@@ -1,8 +1,9 @@
 """A protein structure as arrays: one per atom property, one per residue property."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -10,27 +11,30 @@ from reportgen.core.arrays import spans
 from reportgen.core.errors import InputError
 from reportgen.structure.annotations import Annotations
 from reportgen.structure.parameters import AMINO_ACID_OF_TYPE, ATOMS, HEAVY_SLOTS, LETTERS
+from reportgen.structure.source import Source
 
 T = TypeVar("T")
-_EXPERIMENTS = ("DIFFRACTION", "CRYSTALLOGRAPHY", "MICROSCOPY", "NMR")
-RESIDUE_FIELDS = np.dtype([("name", "S8"), ("number", "S12"), ("insertion", "S4")])
+UNNAMED_CHAIN = "_"
 
 
-def text(raw: bytes) -> str:
-    """A field of a structure file as text."""
-    return raw.strip().decode("utf-8", "replace")
+def distinct_names(given: list[str]) -> list[str]:
+    """Further chains that are called A become A-2, A-3 and so on, past any name that is taken."""
+    taken, count, names = set(given), Counter[str](), []
+    for name in given:
+        count[name] += 1
+        while count[name] > 1 and f"{name}-{count[name]}" in taken:
+            count[name] += 1
+        names.append(f"{name}-{count[name]}" if count[name] > 1 else name)
+    return names
+
+
+def no_such_chain(name: str, chains: Sequence[str]) -> InputError:
+    shown = ", ".join(chains[:30]) + (", …" if len(chains) > 30 else "")
+    return InputError(f"has no protein chain '{name}'", f"Its protein chains are {shown}")
 
 
 def _integer(word: str) -> int | str:
     return int(word) if word.removeprefix("-").isdecimal() else word
-
-
-class Source(NamedTuple):
-    """What a structure knows of its file."""
-
-    counts: dict[str, int]  # of what the file held and what was left out
-    method: str  # the experiment that the file names, if any, in capitals
-    residues: Annotations  # all that it lists, ligands too: `chain`, `name`, `number` and `size` in atoms
 
 
 class Structure:
@@ -58,10 +62,15 @@ class Structure:
     def annotate_residues(self, **arrays: np.ndarray) -> "Structure":
         return Structure(self.atoms, self.residues.set(**arrays), self.chains, self.source)
 
+    def counted(self, counts: dict[str, int]) -> "Structure":
+        """A copy with these counts added or replaced."""
+        source = self.source._replace(counts=self.counts | counts)
+        return Structure(self.atoms, self.residues, self.chains, source)
+
     @property
     def predicted(self) -> bool:
         """Whether it may be a prediction: its file names no experiment."""
-        return not any(word in self.source.method for word in _EXPERIMENTS)
+        return not self.source.header.experimental
 
     def __len__(self) -> int:
         return len(self.xyz)
@@ -126,9 +135,11 @@ class Structure:
         """These chains, in this order."""
         for name in names:
             if name not in self.chains:
-                shown = ", ".join(self.chains[:30]) + (", …" if len(self.chains) > 30 else "")
-                raise InputError(f"has no protein chain '{name}'", f"Its protein chains are {shown}")
-        picked = np.array([self.chains.index(name) for name in names])
+                raise no_such_chain(name, self.chains)
+        return self.take_chains(np.array([self.chains.index(name) for name in names]), names)
+
+    def take_chains(self, picked: np.ndarray, names: Sequence[str]) -> "Structure":
+        """The chains with these indices, which may repeat, under these names."""
         lengths = np.diff(self.chain_starts)[picked]
         residues = spans(self.chain_starts[picked], lengths)
         sizes = self.starts[residues + 1] - self.starts[residues]

@@ -9,7 +9,7 @@ from reportgen.core.errors import InputError
 from reportgen.structure import features
 from reportgen.structure.atoms import Structure
 from reportgen.structure.families import words_of
-from reportgen.structure.neighbours import Pairs, pairs_within
+from reportgen.structure.neighbours import ROUNDING, Pairs, pairs_within
 from reportgen.structure.physics import energy, surface
 from reportgen.structure.physics.hydrogens import Sites, build_sites
 
@@ -39,13 +39,13 @@ class Interface:
     @cached_property
     def contact_count(self) -> int:
         """Pairs of heavy atoms within 5 Å. The sides touch when there is one."""
-        return int(np.count_nonzero(self.contacts.distance <= TOUCHING + 1e-9))
+        return int(np.count_nonzero(self.contacts.distance <= TOUCHING + ROUNDING))
 
     @cached_property
     def touching_pairs(self) -> tuple[np.ndarray, np.ndarray]:
         """The receptor residue and the ligand residue of each pair that touches, in order."""
         i, j, distance = self.contacts
-        close, columns = distance <= TOUCHING + 1e-9, len(self.ligand.chain)
+        close, columns = distance <= TOUCHING + ROUNDING, len(self.ligand.chain)
         cells = np.sort(self.receptor.residue[i[close]] * columns + self.ligand.residue[j[close]])
         return np.divmod(cells[run_starts(cells)], columns)
 
@@ -84,7 +84,10 @@ class Interface:
     @cached_property
     def buried(self) -> list[np.ndarray]:
         """The area in Å² that each atom loses on binding."""
-        return list(map(surface.buried, self.sides, self.sides[::-1]))
+        return [
+            surface.buried(self.receptor, self.ligand, self.contacts),
+            surface.buried(self.ligand, self.receptor, self.contacts.swapped()),
+        ]
 
     @cached_property
     def homomer(self) -> bool:
@@ -105,9 +108,7 @@ class Interface:
             {name: known[name].T for name in ("electrostatic", "desolvation") if name in known}
         )
         if "contacts" in known:
-            i, j, distance = self.contacts
-            order = np.argsort(j, kind="stable")
-            turned.contacts = Pairs(j[order], i[order], distance[order])
+            turned.contacts = self.contacts.swapped()
         return turned
 
 

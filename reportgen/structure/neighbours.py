@@ -26,6 +26,11 @@ class Pairs(NamedTuple):
     j: np.ndarray
     distance: np.ndarray
 
+    def swapped(self) -> "Pairs":
+        """The same pairs with the two sets exchanged."""
+        order = np.argsort(self.j, kind="stable")
+        return Pairs(self.j[order], self.i[order], self.distance[order])
+
 
 def gap_factors(
     x: np.ndarray, radius_x: np.ndarray | float, y: np.ndarray, radius_y: np.ndarray | float
@@ -85,7 +90,7 @@ def _stretches(a: np.ndarray, b: np.ndarray, reach: float) -> Iterator[tuple[int
 
 def _inside(points: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
     """Whether each box (rows) holds each point (columns). All three arguments have a row per direction."""
-    return ((points[:, None] > low[:, :, None]) & (points[:, None] < high[:, :, None])).all(axis=0)
+    return np.logical_and.reduce((points[:, None] > low[:, :, None]) & (points[:, None] < high[:, :, None]))
 
 
 def _check_density(neighbours: float, reach: float) -> None:

@@ -43,7 +43,7 @@ TOO_MUCH = {
     "lines": (lambda: repeated(lines(A), "\n", MAX_BYTES // 16), "limit of .* lines"),
     "atoms": (lambda: repeated("", lines(A[:1]), 80 * MAX_ATOMS), "limit of 1,500,000 atoms"),
     "values": (lambda: repeated(cif(A), "1 ", MAX_BYTES // 2), "limit of 1,500,000 atoms"),
-    "comments": (lambda: repeated(cif(A), "#\n", MAX_BYTES // 128), "limit of .* comments"),
+    "comments": (lambda: repeated(cif(A), "#\n", MAX_BYTES // 16), "limit of .* comments"),
     "BIOMT": (lambda: pdb(A, biomt([STAY] * 9500)), "assembly has more than the limit of 1,500,000 atoms"),
     "operators": (
         lambda: cif(A, header=cif_assembly([STAY] * 60, "(1-60)" * 9)),

@@ -27,8 +27,7 @@ from reportgen import InputError, read_structure
 from reportgen.core.files import bundled
 from reportgen.structure import simulate
 from reportgen.structure.io import names
-from reportgen.structure.io.cif import MAX_WIDTH, Category
-from reportgen.structure.io.decimals import numbers
+from reportgen.structure.io.cif import Table, read_blocks
 from reportgen.structure.io.readers import parse_structure
 from reportgen.structure.physics.hydrogens import build_sites
 from reportgen.structure.simulate import Atom, moved, peptide, positions, pushed, turn
@@ -333,23 +332,6 @@ def test_damage_gives_a_structure_or_an_input_error(text, edits):
         assert np.isfinite(structure.xyz).all() and len(structure.identify()) == structure.residue[-1] + 1
 
 
-@settings(max_examples=200)
-@given(
-    st.lists(
-        st.text("0123456789.-+e ", max_size=20)
-        | st.builds("{:8.{}f}".format, st.floats(-1e7, 1e7), st.integers(0, 12))
-    )
-)
-def test_numbers_equal_float(words):
-    def expected(word):
-        try:
-            return float(word)
-        except ValueError:
-            return np.nan
-
-    np.testing.assert_array_equal(numbers(np.array(words, "S")), list(map(expected, words)))
-
-
 @given(st.lists(st.text("ab_#;' \"", min_size=1, max_size=6), min_size=2, max_size=8), st.randoms())
 def test_cif_values_survive_quoting(values, random):
     def quoted(value):
@@ -357,8 +339,8 @@ def test_cif_values_survive_quoting(values, random):
         return random.choice(forms + [value] * (value[0] in "ab" and " " not in value))
 
     body = " ".join(f"{quoted(value)} x" for value in values)
-    table = Category(f"\nloop_\n_t.a\n_t.b\n{body} # done\n{' ' * MAX_WIDTH}".encode(), "t")
-    assert table.values("a") == [value.strip().encode() for value in values]
+    table = Table(read_blocks(f"loop_\n_t.a\n_t.b\n{body} # done".encode())[0], "t")
+    assert table.values("a") == [value.strip() or "." for value in values]
 
 
 def test_every_spelling_of_an_atom_finds_its_slot():

@@ -25,8 +25,7 @@ def energy() -> list[Step]:
     a, b = interface.sites
     names = {slot: name for name, slot in SLOT_OF[interface.receptor.residue_type[0]].items()}
     atoms, distance = [names[slot] for slot in a.slot], np.linalg.norm(a.xyz - b.xyz, axis=1)
-    squared = distance[:, None] ** 2
-    energies.apply_floor(squared, a.radius, b.radius)
+    squared = energies.floored(distance[:, None] ** 2, a.radius, b.radius)
     pairs = a.charge * energies.potentials(b.charge, squared)[:, 0]
     heavy = a.slot < HEAVY_SLOTS
     return [

@@ -1,38 +1,102 @@
-"""The structure files among a user's files and folders."""
+"""The structure files among a user's files, folders and zips."""
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from reportgen.core.errors import InputError
+from reportgen.structure.io.archives import is_zip, members_of
 
-_STRUCTURE = re.compile(r"\.(pdb\d*|ent|cif|mmcif|pdbx)(\.gz)?$", re.IGNORECASE)
+_COMPRESSED = r"(\.gz|\.xz|\.bz2)?$"
+_STRUCTURE = re.compile(r"\.(pdb\d*|ent|cif|mmcif|pdbx)" + _COMPRESSED, re.IGNORECASE)
+# Other formats of structures, and other archives and compressions.
+_UNREAD = re.compile(
+    r"\.(pqr|pdbqt|gro|bcif|mmtf|mol2|mae|maegz|pse|cxs|crd|fcz|tar|tgz|tbz2?|txz|7z|rar|zip"
+    r"|(pdb\d*|ent|cif|mmcif|pdbx|tar)\.(z|zst|lz4|lzma|txt))" + _COMPRESSED,
+    re.IGNORECASE,
+)
+
+
+class Listing(NamedTuple):
+    files: list[str]
+    unread: list[str]  # may hold structures, in a form that is not read
 
 
 def stem(name: str) -> str:
     return _STRUCTURE.sub("", Path(name).name)
 
 
+def list_structures(paths: Sequence[str]) -> Listing:
+    """The files named, and the structures at any depth of the folders and zips named, in that order.
+
+    A file that is reached twice is listed once. Hidden files and folders are skipped. A broken link, a locked
+    folder or a damaged zip is listed as a file, so that reading it reports why it cannot be read.
+    """
+    listing, seen = Listing([], []), set[str]()
+    for path in paths:
+        if Path(path).is_dir() or is_zip(path):
+            found = sorted(_below(path, set()))
+            if not any(readable for _, readable in found):
+                raise _nothing_in(path, [file for file, _ in found])
+        else:
+            found = [(path, True)]
+        for file, readable in found:
+            if (real := _identity(file)) not in seen:
+                seen.add(real)
+                (listing.files if readable else listing.unread).append(file)
+    return listing
+
+
 def structure_files(path: str) -> list[str]:
-    """A file itself, or the structures below a folder, in order. Hidden files and folders are skipped."""
-    if not Path(path).is_dir():
-        return [path]
-    if found := sorted(_below(path)):
-        return found
-    raise InputError("holds no .pdb, .ent or .cif files", "Give a folder of structures, gzipped or not", path)
+    return list_structures([path]).files
 
 
-def _below(folder: str) -> Iterator[str]:
-    """Links to folders are not followed. A broken link or a locked folder is listed, to be reported."""
-    if not os.access(folder, os.R_OK | os.X_OK):
-        yield folder
+def _identity(file: str) -> str:
+    return os.path.normcase(os.path.realpath(file))
+
+
+def _nothing_in(path: str, unread: list[str]) -> InputError:
+    remedy = "Give a folder of structures, compressed or not"
+    if unread:
+        remedy = f"Unpack files such as {Path(unread[0]).name}, or save them as PDB or mmCIF"
+    return InputError("holds no .pdb, .ent or .cif files", remedy, path)
+
+
+def _below(path: str, entered: set[str]) -> Iterator[tuple[str, bool]]:
+    """Each file that may hold a structure, and whether it is to be read. No folder is `entered` twice."""
+    if is_zip(path):
+        yield from _in_zip(path)
+    elif not os.access(path, os.R_OK | os.X_OK):
+        yield path, True
+    elif _identity(path) not in entered:
+        entered.add(_identity(path))
+        with os.scandir(path) as entries:
+            shown = [entry for entry in entries if not entry.name.startswith(".")]
+        for entry in sorted(shown, key=lambda entry: (entry.is_symlink(), entry.name)):
+            if os.path.isdir(entry):  # noqa: PTH112 (Path's can raise)
+                if not Path(_identity(path)).is_relative_to(_identity(entry.path)):  # a link back up
+                    yield from _below(entry.path, entered)
+            elif is_zip(entry.path):
+                yield from _in_zip(entry.path)
+            elif os.path.isfile(entry) or not os.path.exists(entry):  # noqa: PTH110, PTH113
+                yield from _by_name(entry.path)
+
+
+def _in_zip(archive: str) -> Iterator[tuple[str, bool]]:
+    try:
+        members = members_of(archive)
+    except InputError:
+        yield archive, True
         return
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            if entry.name.startswith("."):
-                continue
-            if entry.is_dir(follow_symlinks=False):
-                yield from _below(entry.path)
-            elif _STRUCTURE.search(entry.name) and (os.path.isfile(entry) or not os.path.exists(entry)):  # noqa: PTH110, PTH113 (Path's can raise)
-                yield entry.path
+    for member in members:
+        if not any(part.startswith(".") or part == "__MACOSX" for part in member.split("/")):
+            yield from _by_name(f"{archive}/{member}")
+
+
+def _by_name(file: str) -> Iterator[tuple[str, bool]]:
+    if _STRUCTURE.search(file):
+        yield file, True
+    elif _UNREAD.search(file):
+        yield file, False

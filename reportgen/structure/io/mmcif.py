@@ -1,136 +1,147 @@
 """The mmCIF format: atoms under the author's chain names and numbers, parents and assemblies."""
 
-import math
 import re
-from functools import partial
 
 import numpy as np
 
 from reportgen.core.arrays import run_starts
 from reportgen.core.errors import InputError
-from reportgen.structure.atoms import RESIDUE_FIELDS, text
+from reportgen.structure.annotations import Annotations
 from reportgen.structure.io import records
-from reportgen.structure.io.cif import MAX_WIDTH, Category
-from reportgen.structure.io.decimals import numbers
-from reportgen.structure.io.records import Copies, Parsed, Records, characters
+from reportgen.structure.io.cif import Block, Loop, Table, read_blocks
+from reportgen.structure.io.records import Parsed, Records, numbers, words
+from reportgen.structure.source import Assemblies, Copies, Header
 
-MAX_OPERATORS = 100_000  # in one assembly; large virus shells have a few thousand
-_REQUIRED = (
-    ("cartn_x",),
-    ("cartn_y",),
-    ("cartn_z",),
-    ("label_atom_id", "auth_atom_id"),
-    ("label_comp_id", "auth_comp_id"),
-)
+MAX_OPERATORS = 100_000  # in all assemblies; large virus shells have a few thousand
+_COORDINATES = ("cartn_x", "cartn_y", "cartn_z")
+_ATOM_NAME, _RESIDUE_NAME = ("label_atom_id", "auth_atom_id"), ("label_comp_id", "auth_comp_id")
 
 
 def parse(content: bytes) -> Parsed:
-    content = b"".join([b"\n", content, b"\n", b" " * MAX_WIDTH])
-    atoms = Category(content, "atom_site")
-    if not len(atoms):
-        raise InputError(
-            "has no atoms: its _atom_site table is missing or truncated", "Give a file of coordinates"
-        )
-    records.check_atom_count(len(atoms))
-    for items in _REQUIRED:
-        if not any(item in atoms.items for item in items):
+    block, sites = _first_with_atoms(read_blocks(content))
+    records.check_atom_count(len(sites))
+    for items in (*zip(_COORDINATES), _ATOM_NAME, _RESIDUE_NAME):
+        if not any(item in sites for item in items):
             raise InputError(f"lacks the column _atom_site.{items[0]}", "Export the file again")
-    open_end = _open_end(content, atoms)
-    method = b" ".join(Category(content, "exptl").values("method")).upper()
-    return Parsed(_records(atoms), method, partial(_parents, content), partial(_assembly, content), open_end)
+    loop = block["_atom_site.cartn_x"]
+    open_end = _open_end(block, loop)
+    method = " ".join(Table(block, "exptl").values("method")).upper()
+    return Parsed(
+        Records(_atoms(sites, loop), _runs(sites)),
+        Header(method, records.or_fault(lambda: _assemblies(block))),
+        _parents(block),
+        open_end,
+    )
 
 
-def _open_end(content: bytes, atoms: Category) -> str:
+def _first_with_atoms(blocks: list[Block]) -> tuple[Block, Table]:
+    for block in blocks:
+        if len(sites := Table(block, "atom_site")):
+            return block, sites
+    raise InputError(
+        "has no atoms: its _atom_site table is missing or truncated", "Give a file of coordinates"
+    )
+
+
+def _open_end(block: Block, atoms: Loop) -> str:
     """An archive file closes every table with `#`, so one that ends on an atom was cut between two rows."""
-    if content[atoms.ends[-1, -1] :].strip():
+    if atoms.original[atoms.spans[-1, -1, 1] :].strip(b" \n\t'\""):
         return ""
-    closes_tables = content[max(atoms.start - 20, 0) : atoms.start].split()[-2:] == [b"#", b"loop_"]
-    if closes_tables and b"\n_entity_poly_seq." in content:
+    if "_entity_poly_seq.num" in block and re.search(rb"\n# *\nloop_\n_atom_site\.", atoms.original):
         raise records.stops_early("#")
     return "#"
 
 
-def _records(atoms: Category) -> Records:
-    columns = [atoms.column(item) for item in ("cartn_x", "cartn_y", "cartn_z", "b_iso_or_equiv")]
-    values = numbers(np.concatenate(columns)).reshape(4, -1)
-    xyz = values[:3].T.copy()
-    records.check_coordinates(xyz, lambda atom: atoms.line_at(int(atoms.starts[atom, 0])))
-    residue = {
-        "name": atoms.column("label_comp_id", "auth_comp_id"),
-        "number": atoms.column("auth_seq_id", "label_seq_id"),
-        "insertion": atoms.column("pdbx_pdb_ins_code"),
-        "position": atoms.column("label_seq_id"),
-        "chain": atoms.column("auth_asym_id", "label_asym_id"),
-        "unit": atoms.column("label_asym_id", "auth_asym_id"),
-        "model": atoms.column("pdbx_pdb_model_num"),
-    }
-    words = [word for column in residue.values() for word in column.view("<u8").reshape(len(atoms), -1).T]
-    runs = run_starts(*words)
-    labels = np.empty(len(runs), RESIDUE_FIELDS)
-    for field in ("name", "number", "insertion"):
-        labels[field] = residue[field][runs]
-    _, first, model = np.unique(residue["model"][runs], return_index=True, return_inverse=True)
-    return Records(
-        name=atoms.column("label_atom_id", "auth_atom_id").astype("S4"),
-        alternate=characters(atoms.column("label_alt_id"))[:, 0],
-        occupancy=atoms.column("occupancy"),
-        b_factor=values[3],
+def _atoms(sites: Table, loop: Loop) -> Annotations:
+    xyz = np.column_stack([numbers(sites.column(item)) for item in _COORDINATES])
+    records.check_coordinates(xyz, lambda atom: loop.line_at(int(loop.spans[atom, 0, 0])))
+    return Annotations(
+        name=sites.column(*_ATOM_NAME),
+        alternate=sites.column("label_alt_id"),
+        occupancy=sites.column("occupancy"),
+        b_factor=numbers(sites.column("b_iso_or_equiv")),
         xyz=xyz,
-        size=records.run_sizes(runs, len(atoms)),
-        labels=labels,
-        chain=residue["chain"][runs],
-        unit=residue["unit"][runs],
-        hetero=atoms.column("group_pdb")[runs] == b"HETATM",
-        model=first[model],
-        piece=np.zeros(len(runs), int),
+        record=np.arange(len(sites)),
     )
 
 
-def _parents(content: bytes) -> dict[bytes, bytes]:
-    components, modified = Category(content, "chem_comp"), Category(content, "pdbx_struct_mod_residue")
-    return {
-        **dict(zip(components.values("id"), components.values("mon_nstd_parent_comp_id"))),
-        **dict(zip(modified.values("auth_comp_id"), modified.values("parent_comp_id"))),
-        **dict(zip(modified.values("label_comp_id"), modified.values("parent_comp_id"))),
+def _runs(sites: Table) -> Annotations:
+    residue = {
+        "name": sites.column(*_RESIDUE_NAME),
+        "number": sites.column("auth_seq_id", "label_seq_id"),
+        "insertion": sites.column("pdbx_pdb_ins_code"),
+        "chain": sites.column("auth_asym_id", "label_asym_id"),
+        "unit": sites.column("label_asym_id", "auth_asym_id"),
     }
+    model = sites.column("pdbx_pdb_model_num")
+    starts = run_starts(*residue.values(), sites.column("label_seq_id"), model)
+    _, first_run, model_of_run = np.unique(model[starts], return_index=True, return_inverse=True)
+    return Annotations(
+        size=np.diff(starts, append=len(sites)),
+        **{name: words(column[starts]) for name, column in residue.items()},
+        segment=np.full(len(starts), ""),
+        hetero=sites.column("group_pdb")[starts] == b"HETATM",
+        model=first_run[model_of_run],  # rises in the file's order
+        piece=np.zeros(len(starts), int),
+    )
 
 
-def _assembly(content: bytes, number: int) -> list[Copies] | None:
-    parts, listed = Category(content, "pdbx_struct_assembly_gen"), Category(content, "pdbx_struct_oper_list")
-    if not len(parts):
-        return None
-    described = parts.values("assembly_id")
-    if b"%d" % number not in described:
-        raise records.no_such_assembly(number, list(dict.fromkeys(described)))
+def _parents(block: Block) -> dict[str, str]:
+    parents: dict[str, str] = {}
+    for category, name, parent in (
+        ("chem_comp", "id", "mon_nstd_parent_comp_id"),
+        ("pdbx_struct_mod_residue", "auth_comp_id", "parent_comp_id"),
+        ("pdbx_struct_mod_residue", "label_comp_id", "parent_comp_id"),
+    ):
+        if f"_{category}.{parent}" in block:
+            table = Table(block, category)
+            parents.update(zip(table.values(name), table.values(parent)))
+    return parents
+
+
+def _assemblies(block: Block) -> Assemblies:
+    """Those with a number. Others, such as a virus's `XAU`, are parts of its crystal."""
+    parts, operators = Table(block, "pdbx_struct_assembly_gen"), _operators(block)
+    assemblies: Assemblies = {}
+    room = MAX_OPERATORS
+    for name, expression, units in zip(
+        *map(parts.values, ("assembly_id", "oper_expression", "asym_id_list"))
+    ):
+        if re.fullmatch(r"\d{1,9}", name):
+            copies = Copies(units.replace(",", " ").split(), _product(expression, operators, room))
+            assemblies.setdefault(int(name), []).append(copies)
+            room -= len(copies.operators)
+    return assemblies
+
+
+def _operators(block: Block) -> dict[str, np.ndarray]:
+    listed = Table(block, "pdbx_struct_oper_list")
     matrices = np.tile(np.eye(4), (len(listed), 1, 1))
     for i in range(3):
-        for j, item in enumerate([*(f"matrix[{i + 1}][{k}]" for k in "123"), f"vector[{i + 1}]"]):
-            matrices[:, i, j] = numbers(listed.column(item))
-    operators = dict(zip(listed.values("id"), matrices))
-    copies, room = [], MAX_OPERATORS
-    for name, expression, units in zip(
-        described, parts.values("oper_expression"), parts.values("asym_id_list")
-    ):
-        if name == b"%d" % number:
-            copies.append(Copies(units.replace(b",", b" ").split(), _product(expression, operators, room)))
-            room -= len(copies[-1].operators)
-    return copies
+        for j in range(3):
+            matrices[:, i, j] = numbers(listed.column(f"matrix[{i + 1}][{j + 1}]"))
+        matrices[:, i, 3] = numbers(listed.column(f"vector[{i + 1}]"))
+    return dict(zip(listed.values("id"), matrices))
 
 
-def _product(expression: bytes, operators: dict[bytes, np.ndarray], room: int) -> np.ndarray:
+def _product(expression: str, operators: dict[str, np.ndarray], room: int) -> np.ndarray:
     """The operators of expressions like `1,2`, `(1-60)` or `(X0)(1-5,7)`; the last bracket acts first."""
     product = np.eye(4)[None]
-    for bracket in re.findall(rb"[^()]+", b"".join(expression.split())):
-        names: list[bytes] = []
-        for term in bracket.split(b","):
-            span = re.fullmatch(rb"(\d{1,9})-(\d{1,9})", term)
-            serials = range(int(span[1]), int(span[2]) + 1) if span else range(1)
-            if math.prod([len(product), len(names) + len(serials)]) > room:
-                raise InputError(f"its assembly has more than the limit of {MAX_OPERATORS:,} operators")
-            names += [b"%d" % serial for serial in serials] if span else [term]
+    for bracket in re.findall(r"[^()]+", "".join(expression.split())):
+        names = _operator_names(bracket, room // len(product))
         if not names or not all(name in operators for name in names):
-            raise InputError(
-                f"its assembly uses operators '{text(bracket[:40])}' that it does not list", records.TRUNCATED
-            )
+            cause = f"its assembly uses operators '{bracket[:40]}' that it does not list"
+            raise InputError(cause, records.TRUNCATED)
         product = (product[:, None] @ np.array([operators[name] for name in names])).reshape(-1, 4, 4)
-    return product[:, :3]
+    return product
+
+
+def _operator_names(bracket: str, room: int) -> list[str]:
+    names: list[str] = []
+    for term in bracket.split(","):
+        span = re.fullmatch(r"(\d{1,9})-(\d{1,9})", term)
+        listed = range(int(span[1]), int(span[2]) + 1) if span else [term]
+        if len(names) + len(listed) > room:
+            raise InputError(f"its assemblies have more than the limit of {MAX_OPERATORS:,} operators")
+        names += map(str, listed)
+    return names

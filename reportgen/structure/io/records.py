@@ -7,7 +7,8 @@ import numpy as np
 
 from reportgen.core.arrays import spans
 from reportgen.core.errors import InputError
-from reportgen.structure.atoms import text
+from reportgen.structure.annotations import Annotations
+from reportgen.structure.source import Assemblies, Header
 
 MAX_ATOMS = 1_500_000  # a human ribosome has 240,000
 MAX_COORDINATE = 100_000.0  # Å
@@ -15,49 +16,58 @@ TRUNCATED = "Download or copy it again"
 
 
 class Records(NamedTuple):
-    """Atoms in runs. A run is consecutive records with the same residue name, number, chain and model."""
+    """Atoms in runs. A run is consecutive records with the same residue name, number, chain and model.
 
-    # Per atom
-    name: np.ndarray  # S4
-    alternate: np.ndarray  # a byte; 0 for none
-    occupancy: np.ndarray  # as text, since only alternates need it
-    b_factor: np.ndarray
-    xyz: np.ndarray
-    # Per run
-    size: np.ndarray
-    labels: np.ndarray  # `atoms.RESIDUE_FIELDS`
-    chain: np.ndarray  # bytes
-    unit: np.ndarray  # the name under which assemblies list the run
-    hetero: np.ndarray
-    model: np.ndarray  # equal chain names in different models are different chains
-    piece: np.ndarray  # the same for chains without a name, which TER records divide
+    Per atom: `name`, `alternate` and `occupancy` (all bytes), `b_factor`, `xyz`, and its serial `record`.
+    Per run: `size` in atoms; the residue's `name`, `number` and `insertion`; `chain` and `segment`; `unit`,
+    the name under which assemblies list it; `hetero`; `model`; and `piece`, which rises at each TER.
+    """
 
-    def with_atoms(self, atoms: np.ndarray) -> "Records":
-        return self._replace(**{field: getattr(self, field)[atoms] for field in self._fields[:5]})
+    atoms: Annotations
+    runs: Annotations
+
+    def run_of_atom(self) -> np.ndarray:
+        return np.repeat(np.arange(len(self.runs)), self.runs.size)
 
     def with_runs(self, runs: np.ndarray) -> "Records":
-        return self._replace(**{field: getattr(self, field)[runs] for field in self._fields[5:]})
-
-    def take(self, runs: np.ndarray) -> "Records":
         """These runs, with their atoms."""
-        return self.with_atoms(spans((np.cumsum(self.size) - self.size)[runs], self.size[runs])).with_runs(
-            runs
-        )
-
-
-class Copies(NamedTuple):
-    """A part of an assembly: some units, and the operators (k × 3 × 4) that place copies of them."""
-
-    units: list[bytes]
-    operators: np.ndarray
+        first_atom = np.cumsum(self.runs.size) - self.runs.size
+        return Records(self.atoms.take(spans(first_atom[runs], self.runs.size[runs])), self.runs.take(runs))
 
 
 class Parsed(NamedTuple):
     records: Records
-    method: bytes  # the experiment that the file names, if any, in capitals
-    parents: Callable[[], dict[bytes, bytes]]  # of modified residues
-    assembly: Callable[[int], list[Copies] | None]  # None if the file describes no assembly at all
+    header: Header
+    parents: dict[str, str]  # of modified residues
     open_end: str  # if nothing follows the last atom: the line that would close the file
+
+
+def numbers(fields: np.ndarray) -> np.ndarray:
+    """Byte strings as floats; NaN for those that are not numbers."""
+    try:
+        return fields.astype(float)
+    except ValueError:
+        distinct, index = np.unique(fields, return_inverse=True)
+        return np.array([_number(field) for field in distinct.tolist()])[index]
+
+
+def _number(field: bytes) -> float:
+    try:
+        return float(field)
+    except ValueError:
+        return np.nan
+
+
+def words(fields: np.ndarray) -> np.ndarray:
+    """Byte strings as text, without the blanks around them."""
+    return np.char.strip(fields).astype(str)
+
+
+def or_fault(read: Callable[[], Assemblies]) -> Assemblies | InputError:
+    try:
+        return read()
+    except InputError as error:
+        return error.with_traceback(None)
 
 
 def check_atom_count(count: int, what: str = "has") -> None:
@@ -67,33 +77,14 @@ def check_atom_count(count: int, what: str = "has") -> None:
         )
 
 
+def check_coordinates(xyz: np.ndarray, line_of: Callable[[int], int]) -> None:
+    sound = np.abs(xyz) < MAX_COORDINATE
+    if not sound.all():
+        cause = f"an atom's coordinates are not three numbers below {MAX_COORDINATE:,.0f} Å"
+        remedy = "Check that the columns are in place, or export the file again"
+        raise InputError(cause, remedy, line=line_of(int(np.argmin(sound.all(axis=1)))))
+
+
 def stops_early(closing: str) -> InputError:
     remedy = f"{TRUNCATED}; if it is complete, add a last line that says {closing}"
     return InputError("is truncated: it stops among its atoms", remedy)
-
-
-def no_such_assembly(number: int, described: list[bytes]) -> InputError:
-    return InputError(f"has no assembly {number}", f"It describes {', '.join(map(text, described[:30]))}")
-
-
-def windows(content: bytes, starts: np.ndarray, width: int) -> np.ndarray:
-    """The `width` bytes from each start, as strings. `content` must reach that far."""
-    return np.ndarray(len(content) - width + 1, f"S{width}", content, strides=(1,))[starts]
-
-
-def characters(strings: np.ndarray) -> np.ndarray:
-    """Contiguous strings as a matrix of bytes that shares their memory."""
-    return strings.view(np.uint8).reshape(len(strings), strings.itemsize)
-
-
-def run_sizes(starts: np.ndarray, end: int) -> np.ndarray:
-    return np.concatenate([starts[1:], [end]]) - starts
-
-
-def check_coordinates(xyz: np.ndarray, line_of: Callable[[int], int]) -> None:
-    if not (xyz.min() > -MAX_COORDINATE and xyz.max() < MAX_COORDINATE):
-        atom = int(np.argmin((np.abs(xyz) < MAX_COORDINATE).all(axis=1)))
-        cause = f"an atom's coordinates are not three numbers below {MAX_COORDINATE:,.0f} Å"
-        raise InputError(
-            cause, "Check that the columns are in place, or export the file again", line=line_of(atom)
-        )

@@ -15,7 +15,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from reportgen.core.arrays import run_starts
-from reportgen.structure.neighbours import gap_factors, pairs_within
+from reportgen.structure.neighbours import gap_factors, overlapping, pairs_within
 from reportgen.structure.parameters import CONTACT_ENERGY, HEAVY_SLOTS
 from reportgen.structure.physics.hydrogens import Sites
 
@@ -23,18 +23,17 @@ COULOMB = 332.0  # kcal Å / (mol e²)
 DIELECTRIC_SLOPE = 4.0  # per Å
 FULL_CONTACT, NO_CONTACT = 5.0, 7.0  # Å
 CONTACT_SCALE = 21.0
-BLOCK = 100_000  # atom pairs at a time, which fit in a processor's cache
+BLOCK = 150_000  # atom pairs at a time, which fit in a processor's cache
 
 
-def apply_floor(squared: np.ndarray, radius_a: np.ndarray, radius_b: np.ndarray) -> None:
-    """Raise squared distances (n × m), in place, so that no two atoms are closer than their radii allow.
+def floored(squared: np.ndarray, radius_a: np.ndarray, radius_b: np.ndarray) -> np.ndarray:
+    """Squared distances (n × m), raised so that no two atoms are closer than the sum of their radii.
 
     Without that floor, a built hydrogen that lands 1 Å from the partner would add several kcal/mol, and a
     model with clashes would diverge.
     """
-    close = np.flatnonzero(squared.min(axis=1) < (radius_a + radius_b.max()) ** 2)  # no other row can change
     # eq: d_{i j}^2 = max(‖x_i − x_j‖^2, (R_i + R_j)^2)
-    squared[close] = np.maximum(squared[close], (radius_a[close, None] + radius_b) ** 2)
+    return np.maximum(squared, (radius_a[:, None] + radius_b) ** 2)
 
 
 def potentials(charge: np.ndarray, squared: np.ndarray) -> np.ndarray:
@@ -66,10 +65,14 @@ def electrostatic(receptor: Sites, ligand: Sites) -> np.ndarray:
         return energy
     u, v = gap_factors(a.xyz, 0.0, b.xyz, 0.0)
     v, starts = v.T.copy(), run_starts(b.residue)
+    overlaps = np.zeros(len(a.xyz), bool)  # the floor changes nothing for any other atom
+    overlaps[overlapping(a.xyz, a.radius, b.xyz, b.radius)[0]] = True
     sums = np.zeros((a.residues, len(starts)))
     for residues, atoms in _blocks(a.residue, BLOCK // len(b.xyz)):
-        squared = u[atoms.ravel()] @ v
-        apply_floor(squared, a.radius[atoms.ravel()], b.radius)
+        rows = atoms.ravel()
+        squared, close = u[rows] @ v, np.flatnonzero(overlaps[rows])
+        if len(close):
+            squared[close] = floored(squared[close], a.radius[rows[close]], b.radius)
         sums[residues] = ligand_sums(receptor_sums(a.charge[atoms], potentials(b.charge, squared)), starts)
     energy[:, b.residue[starts]] = sums
     return energy

@@ -118,8 +118,10 @@ def build_sites(structure: Structure) -> Sites:
     build_amide_hydrogens(at)
     build_other_hydrogens(at, form)
     # A slot without a radius is not part of the residue: the backbone hydrogen of proline or of a terminus.
-    residue, slot = np.nonzero(np.isfinite(at[:, :, 0]) & (CORE_RADIUS[form] > 0))
-    cell = form[residue], slot
+    radius = CORE_RADIUS[form]
+    exists = np.isfinite(at[:, :, 0]) & (radius > 0)
+    residue, slot = np.nonzero(exists)
+    xyz = at.reshape(-1, 3).compress(exists.ravel(), axis=0)
     return Sites(
-        at[residue, slot], residue, slot, CHARGE[cell], CORE_RADIUS[cell], CONTACT_TYPE[cell], len(at)
+        xyz, residue, slot, CHARGE[form][exists], radius[exists], CONTACT_TYPE[form][exists], len(at)
     )

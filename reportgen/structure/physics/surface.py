@@ -19,7 +19,7 @@ import numpy as np
 
 from reportgen.core.arrays import run_starts
 from reportgen.structure.atoms import Structure
-from reportgen.structure.neighbours import overlapping
+from reportgen.structure.neighbours import ROUNDING, Pairs, overlapping
 from reportgen.structure.parameters import ATOMS
 from reportgen.structure.physics.hydrogens import unit
 
@@ -113,12 +113,8 @@ def radii(structure: Structure) -> np.ndarray:
     return ATOMS.surface_radius[structure.kind] + PROBE
 
 
-def cover(structure: Structure, other: Structure) -> Cover:
-    """The dots of `structure` that lie inside the spheres of `other`, which may be the same structure."""
-    i, j = overlapping(structure.xyz, radii(structure), other.xyz, radii(other))
-    if other is structure:
-        distinct = i != j
-        i, j = i[distinct], j[distinct]
+def cover(structure: Structure, other: Structure, i: np.ndarray, j: np.ndarray) -> Cover:
+    """The dots of atoms i of `structure` that lie in the spheres of atoms j of `other`, in order of i."""
     bits = np.zeros((len(structure), WORDS), np.uint64)
     for atoms in structure.chain_atoms:
         axes, origin = frame(structure.xyz[atoms]), structure.xyz[atoms.start]
@@ -153,7 +149,9 @@ def area(structure: Structure, bits: np.ndarray) -> np.ndarray:
 
 
 def own_cover(structure: Structure) -> Cover:
-    return cover(structure, structure)
+    i, j = overlapping(structure.xyz, radii(structure), structure.xyz, radii(structure))
+    distinct = np.flatnonzero(i != j)
+    return cover(structure, structure, i[distinct], j[distinct])
 
 
 def accessible(structure: Structure) -> np.ndarray:
@@ -161,7 +159,9 @@ def accessible(structure: Structure) -> np.ndarray:
     return area(structure, ~structure.derived(own_cover).bits)
 
 
-def buried(structure: Structure, partner: Structure) -> np.ndarray:
-    """Each atom's area that is accessible alone and that the partner covers."""
+def buried(structure: Structure, partner: Structure, near: Pairs) -> np.ndarray:
+    """Each atom's area that is accessible alone and that the partner covers. `near` holds every overlap."""
+    overlap = near.distance <= radii(structure)[near.i] + radii(partner)[near.j] + ROUNDING
+    covered = cover(structure, partner, near.i[overlap], near.j[overlap])
     # eq: ΔA_i = A_i("alone") − A_i("bound")
-    return area(structure, cover(structure, partner).bits & ~structure.derived(own_cover).bits)
+    return area(structure, covered.bits & ~structure.derived(own_cover).bits)

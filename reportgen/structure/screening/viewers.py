@@ -7,7 +7,7 @@ Both read what is pasted as commands. So a name from a file is written only if i
 import re
 from collections.abc import Iterable
 
-from reportgen.structure.io.protein import UNNAMED_CHAIN
+from reportgen.structure.atoms import UNNAMED_CHAIN
 
 Residue = tuple[str, int | str, str]  # chain, number and insertion code
 

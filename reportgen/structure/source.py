@@ -1,0 +1,37 @@
+"""What a file says beyond the atoms of its protein."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from reportgen.core.errors import InputError
+from reportgen.structure.annotations import Annotations
+
+
+class Copies(NamedTuple):
+    """A part of an assembly: some units (chains), and the operators (k × 4 × 4) that place copies of them."""
+
+    units: list[str]
+    operators: np.ndarray
+
+
+Assemblies = dict[int, list[Copies]]
+
+
+class Header(NamedTuple):
+    method: str  # the experiment that the file names, if any, in capitals
+    assemblies: Assemblies | InputError  # damaged records stop only those who need them
+
+    @property
+    def experimental(self) -> bool:
+        return self.crystal or "MICROSCOPY" in self.method or "NMR" in self.method
+
+    @property
+    def crystal(self) -> bool:
+        return "DIFFRACTION" in self.method or "CRYSTALLOGRAPHY" in self.method
+
+
+class Source(NamedTuple):
+    header: Header
+    counts: dict[str, int]  # of what the file held and what was left out
+    residues: Annotations  # all that it lists, ligands too: `chain`, `name`, `number`, `size` in heavy atoms
