@@ -7,6 +7,7 @@ import numpy as np
 from reportgen.structure.interface import Interface
 from reportgen.structure.io.readers import parse_structure
 from reportgen.structure.simulate import STRAND, Atom, docked, moved, pdb_line, peptide
+from reportgen.structure.simulate import biomt as biomt
 
 WATER = Atom("O", "HOH", "A", 301, (30.0, 30.0, 30.0), record="HETATM")
 
@@ -75,15 +76,6 @@ def cif(*copies, header="", decimals=3):
 
 def _quoted(word):
     return word if word.isalnum() else f'"{word}"'
-
-
-def biomt(operators, chains="A", number=1):
-    text = f"REMARK 350 BIOMOLECULE: {number}\nREMARK 350 APPLY THE FOLLOWING TO CHAINS: {chains}\n"
-    for serial, (matrix, shift) in enumerate(operators, 1):
-        for k in range(3):
-            row = "".join(f"{x:10.6f}" for x in matrix[k])
-            text += f"REMARK 350   BIOMT{k + 1}{serial:4}{row}{shift[k]:15.5f}\n"
-    return text
 
 
 def cif_assembly(operators, expression, units="LA"):

@@ -1,28 +1,37 @@
-"""Biological assemblies: copies of a file's chains, each placed by a rotation and a shift."""
+"""Biological assemblies: the copies of a file's chains that its records list, and their names."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from reportgen.core.errors import InputError
 from reportgen.structure.atoms import Structure, distinct_names
-from reportgen.structure.io.records import MAX_COORDINATE, check_atom_count
-from reportgen.structure.source import Assemblies
+from reportgen.structure.limits import MAX_COORDINATE, check_atom_count
+from reportgen.structure.source import JOINED_MODELS, Assemblies
+from reportgen.structure.symmetry import moved
 
-MAX_COPIES = 100_000  # of chains, in one assembly; the largest virus shells have under 10,000
-
-
-class Placed(NamedTuple):
-    """Copies of chains: for each, its chain in the file and the operator (4 × 4) that places it."""
-
-    chain: np.ndarray
-    operator: np.ndarray
+MAX_COPIES = 100_000  # of chains; the largest virus shells have under 10,000
+IDENTITY = np.eye(4)
 
 
-def moved(xyz: np.ndarray, operator: np.ndarray) -> np.ndarray:
-    """Points (… × n × 3) under an operator G (… × 4 × 4), which is a rotation Q and a shift t."""
-    # eq: G x = Q x + t
-    return xyz @ operator[..., :3, :3].swapaxes(-1, -2) + operator[..., None, :3, 3]
+class Copy(NamedTuple):
+    name: str
+    chain: int  # of the file
+    operator: np.ndarray  # 4 × 4; `IDENTITY` itself if the chain stays where it is
+
+    @property
+    def stays(self) -> bool:
+        return self.operator is IDENTITY
+
+    @property
+    def placement(self) -> tuple[int, bytes]:
+        """Equal for two listings of one copy."""
+        return self.chain, (self.operator.round(6) + 0.0).tobytes()
+
+
+def as_it_lies(structure: Structure) -> list[Copy]:
+    return [Copy(name, chain, IDENTITY) for chain, name in enumerate(structure.chains)]
 
 
 def described(structure: Structure) -> Assemblies:
@@ -32,29 +41,48 @@ def described(structure: Structure) -> Assemblies:
     return assemblies
 
 
-def placed_in(structure: Structure, number: int) -> Placed:
-    """The copies that make up one of the assemblies that the file describes."""
-    units = structure.source.residues.unit[structure.residues.position]
-    chains, operators = [np.zeros(0, int)], [np.zeros((0, 4, 4))]
-    count = 0
+def copies_in(structure: Structure, number: int, room: int = MAX_COPIES) -> list[Copy]:
+    """An assembly of the file. Its first copy of chain A is A, and further ones are A-2, A-3 and so on."""
+    units = structure.source.residues.unit[structure.residues.position[structure.chain_starts[:-1]]].tolist()
+    placed: list[tuple[int, np.ndarray]] = []
     for part in described(structure)[number]:
-        _check_rigid(part.operators)
-        listed = np.flatnonzero(np.bincount(structure.chain[np.isin(units, part.units)]))
-        count += len(listed) * len(part.operators)
-        if count > MAX_COPIES:
-            raise InputError(f"its assembly has more than the limit of {MAX_COPIES:,} chains")
-        chains.append(np.tile(listed, len(part.operators)))
-        operators.append(np.repeat(part.operators, len(listed), axis=0))
-    return Placed(np.concatenate(chains), np.concatenate(operators))
+        listed = set(part.units)
+        chains = [chain for chain, unit in enumerate(units) if unit in listed]
+        if len(placed) + len(chains) * len(part.operators) > room:
+            raise InputError(f"its assemblies have more than the limit of {MAX_COPIES:,} chains")
+        placed += [(chain, operator) for operator in _rigid(part.operators) for chain in chains]
+    names = distinct_names([structure.chains[chain] for chain, _ in placed])
+    return [Copy(name, *place) for name, place in zip(names, placed)]
 
 
-def _check_rigid(operators: np.ndarray) -> None:
+def _rigid(operators: np.ndarray) -> list[np.ndarray]:
     finite = np.abs(operators).max() < MAX_COORDINATE
     if not finite or np.abs(np.linalg.det(operators[:, :3, :3]) - 1).max() > 0.05:
         raise InputError("an operator of its assembly is not a rotation and a shift", "Correct the file")
+    stays = np.abs(operators - IDENTITY).max(axis=(1, 2)) < 1e-5
+    return [IDENTITY if same else operator for operator, same in zip(operators, stays)]
 
 
-def requested(structure: Structure, number: int) -> Placed | None:
+def every_assembly(structure: Structure) -> dict[int, list[Copy]]:
+    """All that hold a protein chain, under names that mean the same in each.
+
+    A is the chain where the file has it. Its other copies are A-2, A-3 and so on, through all assemblies.
+    """
+    assemblies, room = {}, MAX_COPIES
+    for number in sorted(described(structure)):
+        if copies := copies_in(structure, number, room):
+            assemblies[number] = copies
+            room -= len(copies)
+    listed = [*as_it_lies(structure), *(copy for copies in assemblies.values() for copy in copies)]
+    chain_names = {copy.placement: structure.chains[copy.chain] for copy in listed}
+    names = dict(zip(chain_names, distinct_names(list(chain_names.values()))))
+    return {
+        number: [copy._replace(name=names[copy.placement]) for copy in copies]
+        for number, copies in assemblies.items()
+    }
+
+
+def requested(structure: Structure, number: int) -> list[Copy] | None:
     """The assembly that a user asks for. None for a file that describes none, which is its own assembly 1."""
     numbers = list(described(structure))
     if not numbers and number == 1:
@@ -62,37 +90,34 @@ def requested(structure: Structure, number: int) -> Placed | None:
     if number not in numbers:
         listed = ", ".join(map(str, numbers[:30])) or "none, so leave the assembly out"
         raise InputError(f"has no assembly {number}", f"It describes {listed}")
-    placed = placed_in(structure, number)
-    if not len(placed.chain):
-        raise InputError("its assembly lists none of its chains", "Leave the assembly out")
-    return placed
+    if copies := copies_in(structure, number):
+        return copies
+    raise InputError("its assembly lists none of its chains", "Leave the assembly out")
 
 
-def copies(structure: Structure, placed: Placed, names: list[str]) -> Structure:
-    """These copies, under these names."""
-    sizes = np.diff(structure.starts[structure.chain_starts])
-    check_atom_count(int(sizes[placed.chain].sum()), "its assembly has")
-    picked = structure.take_chains(placed.chain, names)
-    parts = [moved(picked.xyz[atoms], G) for atoms, G in zip(picked.chain_atoms, placed.operator)]
-    return picked.annotate_atoms(xyz=np.concatenate(parts))
+def note_on_use(structure: Structure, number: int) -> dict[str, int]:
+    """What to count for a file whose assembly was asked for."""
+    if parts := described(structure).get(number):
+        return {"assembly operators applied": sum(len(part.operators) for part in parts)}
+    return (
+        {} if JOINED_MODELS in structure.counts else {"files that describe no assembly, used as they are": 1}
+    )
 
 
-def names_of(structure: Structure, placed: Placed) -> list[str]:
-    """The first copy of chain A is A, and further ones are A-2, A-3 and so on."""
-    return distinct_names([structure.chains[chain] for chain in placed.chain.tolist()])
+def made_of(structure: Structure, copies: Sequence[Copy]) -> Structure:
+    """The atoms of these copies. If any is moved, each residue is annotated with its `operator`."""
+    chains = np.array([copy.chain for copy in copies])
+    check_atom_count(int(np.diff(structure.starts[structure.chain_starts])[chains].sum()), "its assembly has")
+    made = structure.take_chains(chains, [copy.name for copy in copies])
+    if all(copy.stays for copy in copies):
+        return made
+    xyz = [moved(made.xyz[atoms], copy.operator) for atoms, copy in zip(made.chain_atoms, copies)]
+    operators = np.array([copy.operator for copy in copies])
+    return made.annotate_atoms(xyz=np.concatenate(xyz)).annotate_residues(operator=operators[made.chain])
 
 
 def build(structure: Structure, number: int) -> Structure:
     """A whole assembly."""
-    placed = requested(structure, number)
-    if placed is None:
-        joined = "models joined as one assembly" in structure.counts
-        return (
-            structure
-            if joined
-            else structure.counted({"files that describe no assembly, used as they are": 1})
-        )
-    whole = copies(structure, placed, names_of(structure, placed))
-    operators = sum(len(part.operators) for part in described(structure)[number])
+    whole = made_of(structure, requested(structure, number) or as_it_lies(structure))
     sizes = {"chains": len(whole.chains), "residues": len(whole.residues), "atoms": len(whole)}
-    return whole.counted(sizes | {"assembly operators applied": operators})
+    return whole.counted(sizes | note_on_use(structure, number))

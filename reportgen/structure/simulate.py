@@ -135,6 +135,25 @@ def pdb_line(atom: Atom, serial: int = 1) -> str:
     )
 
 
+def biomt(operators: Sequence[tuple[np.ndarray, Sequence[float]]], chains: str = "A", number: int = 1) -> str:
+    """The REMARK 350 records of an assembly, from its rotations and shifts."""
+    text = f"REMARK 350 BIOMOLECULE: {number}\nREMARK 350 APPLY THE FOLLOWING TO CHAINS: {chains}\n"
+    for serial, (matrix, shift) in enumerate(operators, 1):
+        for k in range(3):
+            row = "".join(f"{x:10.6f}" for x in matrix[k])
+            text += f"REMARK 350   BIOMT{k + 1}{serial:4}{row}{shift[k]:15.5f}\n"
+    return text
+
+
+def ring_in_a_crystal() -> str:
+    """A PDB file whose chain A makes a ring of four around z. Chain B, a monomer, packs against it."""
+    first = moved(peptide("AALAALAALAALAA", "A"), np.eye(3), [8.5, 0, 0])
+    atoms = first + pushed(first, peptide("SEKLSEK", "B"))
+    quarter_turns = [(turn(90 * k), [0.0, 0.0, 0.0]) for k in range(4)]
+    header = biomt(quarter_turns, "A", 1) + biomt(quarter_turns[:1], "B", 2)
+    return "".join([header, *(pdb_line(atom, serial) for serial, atom in enumerate(atoms, 1)), "END\n"])
+
+
 def complexes() -> dict[str, list[Atom]]:
     """The bundled examples, by file name."""
     acid = peptide("SELAALEAEIAALEAEIAALEAEIAALEA", "A")

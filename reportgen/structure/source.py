@@ -7,6 +7,8 @@ import numpy as np
 from reportgen.core.errors import InputError
 from reportgen.structure.annotations import Annotations
 
+JOINED_MODELS = "models joined as one assembly"  # one of the counts
+
 
 class Copies(NamedTuple):
     """A part of an assembly: some units (chains), and the operators (k × 4 × 4) that place copies of them."""

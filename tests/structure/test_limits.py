@@ -6,11 +6,11 @@ import sys
 
 import numpy as np
 import pytest
-from peptides import biomt, chain, changed, cif, cif_assembly, dimer, lines, pdb
+from peptides import chain, changed, cif, cif_assembly, dimer, lines, pdb
 
 from reportgen.structure.io.readers import MAX_BYTES
-from reportgen.structure.io.records import MAX_ATOMS
-from reportgen.structure.simulate import peptide
+from reportgen.structure.limits import MAX_ATOMS
+from reportgen.structure.simulate import biomt, peptide
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limit on address space")
 A = chain(dimer(), "A")

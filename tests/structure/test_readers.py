@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from peptides import (
     WATER,
-    biomt,
     chain,
     changed,
     cif,
@@ -30,7 +29,7 @@ from reportgen.structure.io import names
 from reportgen.structure.io.cif import Table, read_blocks
 from reportgen.structure.io.readers import parse_structure
 from reportgen.structure.physics.hydrogens import build_sites
-from reportgen.structure.simulate import Atom, moved, peptide, positions, pushed, turn
+from reportgen.structure.simulate import Atom, biomt, moved, peptide, positions, pushed, turn
 
 DIMER = dimer()
 A, B = chain(DIMER, "A"), chain(DIMER, "B")

@@ -15,7 +15,8 @@ import numpy as np
 
 from reportgen.core.errors import InputError
 from reportgen.core.files import MIB
-from reportgen.structure.io.records import MAX_ATOMS, TRUNCATED, check_atom_count
+from reportgen.structure.io.records import TRUNCATED
+from reportgen.structure.limits import MAX_ATOMS, check_atom_count
 
 MAX_WIDTH = 64  # of a value that is read as a column
 MAX_MARKS = 5_000_000

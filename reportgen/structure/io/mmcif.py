@@ -10,6 +10,7 @@ from reportgen.structure.annotations import Annotations
 from reportgen.structure.io import records
 from reportgen.structure.io.cif import Block, Loop, Table, read_blocks
 from reportgen.structure.io.records import Parsed, Records, numbers, words
+from reportgen.structure.limits import check_atom_count
 from reportgen.structure.source import Assemblies, Copies, Header
 
 MAX_OPERATORS = 100_000  # in all assemblies; large virus shells have a few thousand
@@ -19,7 +20,7 @@ _ATOM_NAME, _RESIDUE_NAME = ("label_atom_id", "auth_atom_id"), ("label_comp_id",
 
 def parse(content: bytes) -> Parsed:
     block, sites = _first_with_atoms(read_blocks(content))
-    records.check_atom_count(len(sites))
+    check_atom_count(len(sites))
     for items in (*zip(_COORDINATES), _ATOM_NAME, _RESIDUE_NAME):
         if not any(item in sites for item in items):
             raise InputError(f"lacks the column _atom_site.{items[0]}", "Export the file again")

@@ -4,6 +4,7 @@ import numpy as np
 
 from reportgen.structure.io.records import Parsed, Records
 from reportgen.structure.neighbours import pairs_within
+from reportgen.structure.source import JOINED_MODELS
 
 OVERLAP_DISTANCE = 3.0  # Å; the Cα atoms of two real chains stay further apart
 OVERLAP_SHARE = 0.1
@@ -20,7 +21,7 @@ def choose_models(parsed: Parsed) -> tuple[Parsed, dict[str, int]]:
         first = records.with_runs(np.flatnonzero(records.runs.model == models[0]))
         return parsed._replace(records=first), {"later models left out": len(models) - 1}
     built = parsed.header._replace(assemblies={})  # their operators have been applied
-    return parsed._replace(header=built), {"models joined as one assembly": len(models)}
+    return parsed._replace(header=built), {JOINED_MODELS: len(models)}
 
 
 def _overlap(records: Records, models: list[int]) -> bool:

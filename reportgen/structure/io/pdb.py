@@ -9,11 +9,12 @@ from reportgen.core.errors import InputError
 from reportgen.structure.annotations import Annotations
 from reportgen.structure.io import records
 from reportgen.structure.io.records import Parsed, Records, numbers, words
+from reportgen.structure.limits import MAX_ATOMS, check_atom_count
 from reportgen.structure.source import Assemblies, Copies, Header
 
 WIDTH = 80
 LAST_COORDINATE_COLUMN = 54
-MAX_LINES = 3 * records.MAX_ATOMS
+MAX_LINES = 3 * MAX_ATOMS
 BLANK = ord(" ")
 _DISPLACED = re.compile(rb"[^#A-Za-z][^#]{0,19}?(?:ATOM  |HETATM)")
 
@@ -51,7 +52,7 @@ def parse(content: bytes) -> Parsed:
     atom_lines = lines.where(b"ATOM", b"HETA")
     if not len(atom_lines):
         raise InputError("has no ATOM records and no _atom_site table", "Give a PDB or mmCIF file")
-    records.check_atom_count(len(atom_lines))
+    check_atom_count(len(atom_lines))
     table = lines.letters[atom_lines]
     _check_lengths(lines, atom_lines[table[:, LAST_COORDINATE_COLUMN - 1] == BLANK])
     open_end = _open_end(lines, atom_lines)

@@ -8,10 +8,9 @@ import numpy as np
 from reportgen.core.arrays import spans
 from reportgen.core.errors import InputError
 from reportgen.structure.annotations import Annotations
+from reportgen.structure.limits import MAX_COORDINATE
 from reportgen.structure.source import Assemblies, Header
 
-MAX_ATOMS = 1_500_000  # a human ribosome has 240,000
-MAX_COORDINATE = 100_000.0  # Å
 TRUNCATED = "Download or copy it again"
 
 
@@ -68,13 +67,6 @@ def or_fault(read: Callable[[], Assemblies]) -> Assemblies | InputError:
         return read()
     except InputError as error:
         return error.with_traceback(None)
-
-
-def check_atom_count(count: int, what: str = "has") -> None:
-    if count > MAX_ATOMS:
-        raise InputError(
-            f"{what} more than the limit of {MAX_ATOMS:,} atoms", "Keep only the chains you need"
-        )
 
 
 def check_coordinates(xyz: np.ndarray, line_of: Callable[[int], int]) -> None:
