@@ -1,42 +1,59 @@
-"""Options for reading a network and the tables that go with it."""
+"""Options for reading networks and the tables that go with them."""
 
 from argparse import ArgumentParser, Namespace
+from typing import Any, get_args
 
-from reportgen.network.io import matching
-
-
-def _columns(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",")]
+from reportgen.network.io import matching, options
+from reportgen.network.io.complex_lines import LineLayout
 
 
 def add(parser: ArgumentParser) -> None:
-    """All but the network itself (`network`) and its known complexes (`--known`)."""
+    """All but the networks themselves (`network`) and their known complexes (`--known`)."""
     parser.add_argument("--domains", metavar="FILE", help="each protein's domains")
-    parser.add_argument("--names", metavar="FILE", help="a table that links ids and gives gene names")
+    parser.add_argument(
+        "--names",
+        action="append",
+        metavar="FILE",
+        help="a table that links ids and gives gene names; may be repeated",
+    )
     group = parser.add_argument_group(
-        "for what a file leaves open; columns go by heading, or by number from 1"
+        "for what a file leaves open",
+        "Columns go by heading, or by number from 1. With FILE= before its value, an option holds for that "
+        "network alone, and may be repeated.",
     )
     for option, form, meaning in (
         ("--columns", "A,B[,WEIGHT]", "the network's columns"),
+        ("--header", "yes|no", "whether the network's first row is a header"),
+        ("--min-weight", "W", "drop pairs that weigh less than this"),
+    ):
+        group.add_argument(option, action="append", default=[], metavar=form, help=meaning)
+    for option, form, meaning in (
         ("--complex-columns", "MEMBER,COMPLEX", "the columns of the known complexes"),
         ("--domain-columns", "PROTEIN,DOMAIN", "the columns of the domains"),
     ):
-        group.add_argument(option, type=_columns, default=(), metavar=form, help=meaning)
-    group.add_argument("--min-weight", type=float, metavar="W", help="drop pairs that weigh less than this")
+        group.add_argument(option, type=options.split_columns, default=(), metavar=form, help=meaning)
+    group.add_argument(
+        "--complex-layout", choices=get_args(LineLayout), help="what each line of the known complexes holds"
+    )
     group.add_argument(
         "--organism", metavar="TAXON", help="keep only this taxon or species, as in 9606 or human"
     )
 
 
+def keywords(args: Namespace) -> dict[str, Any]:
+    """The options of `add`, as `matching.load` takes them."""
+    return {
+        "domains": args.domains,
+        "names": args.names,
+        "columns": options.columns(args.columns),
+        "header": options.header(args.header),
+        "min_weight": options.min_weight(args.min_weight),
+        "organism": args.organism,
+        "complex_columns": args.complex_columns,
+        "complex_layout": args.complex_layout,
+        "domain_columns": args.domain_columns,
+    }
+
+
 def load(args: Namespace) -> matching.MatchedNetwork:
-    return matching.load(
-        args.network,
-        args.known,
-        args.domains,
-        args.names,
-        columns=args.columns,
-        min_weight=args.min_weight,
-        organism=args.organism,
-        complex_columns=args.complex_columns,
-        domain_columns=args.domain_columns,
-    )
+    return matching.load(args.network, args.known, **keywords(args))

@@ -2,57 +2,100 @@
 
 import hashlib
 import json
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from reportgen.network.io.matching import MatchedNetwork, load
-from reportgen.results.sentences import Input
+from reportgen.network.graph import Layer
+from reportgen.network.io import options
+from reportgen.network.io.complex_lines import LineLayout
+from reportgen.network.io.matching import MatchedNetwork, load, numbered_roles
+from reportgen.results.records import Input
 from reportgen.spec import schema
 from reportgen.spec.schema import Source, key
 
 
 @dataclass(frozen=True, kw_only=True)
 class NetworkSettings(schema.Settings):
-    network: Source = key("The weighted network")
+    network: Source | tuple[Source, ...] = key("The weighted network, or several")
     complexes: Source | None = key("The known complexes", None)
     domains: Source | None = key("Each protein's domains", None)
-    names: Source | None = key("A table that links ids and gives gene names", None)
+    names: Source | tuple[Source, ...] | None = key("Tables that link ids and give gene names", None)
     columns: tuple[str, ...] = key(
         "The network's two protein columns and its weight, by heading or number", ()
     )
-    min_weight: float | None = key("Drop pairs that weigh less than this", None, low=0)
+    header: bool | tuple[str, ...] | None = key("Whether the network's first row is a header", None)
+    min_weight: float | tuple[str, ...] | None = key("Drop pairs that weigh less than this", None, low=0)
     organism: str | None = key("Keep only this taxon or species, in formats that state one", None)
     complex_columns: tuple[str, ...] = key("The columns of a member and its complex", ())
+    complex_layout: LineLayout | None = key("What each line of `complexes` holds", None)
     domain_columns: tuple[str, ...] = key("The columns of a protein and its domain", ())
 
+    @property
+    def networks(self) -> tuple[Source, ...]:
+        return _as_tuple(self.network)
 
-def _checksum(study: MatchedNetwork, role: str) -> str:
-    """Of what the run uses, so that the order, format and compression of a file do not matter."""
-    network = study.network
-    used = {
-        "network": network.proteins,
-        "complexes": sorted(sorted(study.ids[i] for i in members) for members in study.complexes),
-        "domains": {name: hits for name, hits in zip(network.proteins, study.domains) if hits},
-        "names": {name: label for name, label in zip(study.ids, study.labels) if label != name},
+
+def _as_tuple(sources: Source | tuple[Source, ...] | None) -> tuple[Source, ...]:
+    return (sources,) if isinstance(sources, Source) else sources or ()
+
+
+def _sha256(parsed: object, *arrays: bytes) -> str:
+    return hashlib.sha256(b"".join([json.dumps(parsed).encode(), *arrays])).hexdigest()
+
+
+def _checksums(study: MatchedNetwork) -> dict[str, str]:
+    """By role, of what the run uses, so that the order, format and compression of a file do not matter."""
+    proteins = study.network.proteins
+
+    def of_layer(layer: Layer) -> str:
+        own = study.network.reweighted(layer.weights)
+        return _sha256(proteins, own.edges.astype("<i8").tobytes(), own.weights.astype("<f8").tobytes())
+
+    def of_sets(sets: Iterable[tuple[int, ...]], ranked: bool = False) -> str:
+        listed = [sorted(study.ids[i] for i in members) for members in sets]
+        return _sha256(listed if ranked else sorted(listed))
+
+    return {
+        **numbered_roles("network", [of_layer(layer) for layer in study.layers]),
+        **numbered_roles("clusters", [of_sets(one.sets, one.ranked) for one in study.clusters]),
+        "complexes": of_sets(study.complexes),
+        "held_back": of_sets(study.held_back),
+        "domains": _sha256({name: hits for name, hits in zip(proteins, study.domains) if hits}),
+        "names": _sha256({name: label for name, label in zip(study.ids, study.labels) if label != name}),
     }
-    digest = hashlib.sha256(json.dumps(used[role]).encode())
-    if role == "network":
-        digest.update(network.edges.astype("<i8", copy=False).tobytes())
-        digest.update(network.weights.astype("<f8", copy=False).tobytes())
-    return digest.hexdigest()
 
 
-def read(settings: NetworkSettings) -> tuple[MatchedNetwork, list[Input]]:
+def read(
+    settings: NetworkSettings,
+    clusters: Sequence[Source] = (),
+    held_back: Source | None = None,
+    cluster_layout: LineLayout | None = None,
+) -> tuple[MatchedNetwork, list[Input]]:
     """The matched inputs, and the record of each."""
-    sources = {role: getattr(settings, role) for role in ("network", "complexes", "domains", "names")}
+    names, columns = _as_tuple(settings.names), settings.columns
+    header, min_weight = settings.header, settings.min_weight
     study = load(
-        **{role: source.path for role, source in sources.items() if source},
-        columns=settings.columns,
-        min_weight=settings.min_weight,
+        [source.path for source in settings.networks],
+        settings.complexes.path if settings.complexes else None,
+        settings.domains.path if settings.domains else None,
+        [source.path for source in names],
+        held_back=held_back.path if held_back else None,
+        clusters=[source.path for source in clusters],
+        columns=options.columns(columns) if settings.networks[1:] and "=" in "".join(columns) else columns,
+        header=options.header(header) if isinstance(header, tuple) else header,
+        min_weight=options.min_weight(min_weight) if isinstance(min_weight, tuple) else min_weight,
         organism=settings.organism,
         complex_columns=settings.complex_columns,
+        complex_layout=settings.complex_layout,
+        cluster_layout=cluster_layout,
         domain_columns=settings.domain_columns,
     )
-    return study, [
-        Input(role, sources[role].name, layout, _checksum(study, role), counts)
-        for role, (layout, counts) in study.reports.items()
-    ]
+    single = {"complexes": settings.complexes, "domains": settings.domains, "held_back": held_back}
+    sources = {role: source for role, source in single.items() if source}
+    for role, several in (("network", settings.networks), ("names", names), ("clusters", clusters)):
+        sources |= numbered_roles(role, several)
+    checksums, inputs = _checksums(study), []
+    for file, (layout, counts) in study.reports.items():
+        role = file.split()[0]
+        inputs.append(Input(role, sources[file].name, layout, checksums.get(file, checksums[role]), counts))
+    return study, inputs

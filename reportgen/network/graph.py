@@ -7,6 +7,7 @@ in. A protein paired with itself is no edge, and a pair given more than once kee
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -46,6 +47,10 @@ class Network:
         number = {name: i for i, name in enumerate(dict.fromkeys([*first, *second]))}
         a, b = (np.array([number[name] for name in names], dtype=np.intp) for names in (first, second))
         return merge(list(number), a, b, np.asarray(weights, dtype=float))[0]
+
+    def reweighted(self, weights: Floats) -> "Network":
+        """The same proteins, with these weights on the edges. An edge of weight 0 is left out."""
+        return Network(self.proteins, self.edges[weights > 0], weights[weights > 0])
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -121,3 +126,41 @@ def merge(
     edges = np.empty((len(keys), 2), dtype=np.intp)
     np.divmod(keys, len(by_name), out=(edges[:, 0], edges[:, 1]))
     return Network([names[i] for i in by_name], edges, largest), conflicts
+
+
+class Layer(NamedTuple):
+    """One of several networks, laid over their union."""
+
+    name: str
+    weights: Floats  # of each edge of the union, in this network's units; 0 where it has no such edge
+    covered: NDArray[np.bool_]  # whether it has each protein of the union
+
+
+def weight_ranks(weights: Floats) -> Floats:
+    """Each weight's rank as a share of all, in (0, 1], which has no unit. Ties share their mean rank."""
+    _, kind, counts = np.unique(weights, return_inverse=True, return_counts=True)
+    return (counts.cumsum() - (counts - 1) / 2)[kind] / len(weights)
+
+
+def overlay(networks: Sequence[Network], names: Sequence[str]) -> tuple[Network, tuple[Layer, ...]]:
+    """The union of the networks, and each as a layer of it.
+
+    The union of several weighs an edge by the mean of its `weight_ranks`, with 0 where a network lacks it.
+    """
+    if len(networks) == 1:
+        (only,) = networks
+        return only, (Layer(names[0], only.weights, np.ones(len(only.proteins), bool)),)
+    proteins = sorted({name for network in networks for name in network.proteins})
+    index = {name: i for i, name in enumerate(proteins)}
+    numbers = [np.array([index[name] for name in network.proteins]) for network in networks]
+    ends = [number[network.edges].T for number, network in zip(numbers, networks)]
+    first, second = np.hstack(ends)
+    union = merge(proteins, first, second, np.ones(len(first)))[0]
+
+    layers, ranks = [], np.zeros(len(union.edges))
+    for name, network, number, pairs in zip(names, networks, numbers, ends):
+        edges, weights = union.find(*pairs), np.zeros(len(union.edges))
+        weights[edges] = network.weights
+        ranks[edges] += weight_ranks(network.weights)
+        layers.append(Layer(name, weights, np.isin(np.arange(len(proteins)), number)))
+    return union.reweighted(ranks / len(networks)), tuple(layers)

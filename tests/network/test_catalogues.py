@@ -131,7 +131,8 @@ def test_aligned_output(tmp_path, line):
         ("P1 P2 P3\nP2 P4 P5\n", ["P1 P2 P3", "P2 P4 P5"]),
         ("TRAPP: A B\nSAGA: C D E\n", ["A B", "C D E"]),
         ("first\tA;B\nsecond\tC;D;E\n", ["A B", "C D E"]),
-        ("TRAPP Y1W Y2C\nSAGA Y3W Y4C\neIF2 Y5W Y6C Y7C\n", ["Y1W Y2C", "Y3W Y4C", "Y5W Y6C Y7C"]),
+        ("TRAPP 11 12\nSAGA 13 14\neIF2 15 16 17\n", ["11 12", "13 14", "15 16 17"]),
+        ("MYC MAX1 MAD1\nFOS JUN1 ATF2\nRB E2F1 DP1\n", ["MYC MAX1 MAD1", "FOS JUN1 ATF2", "RB E2F1 DP1"]),
         ("X\tdesc\tA\tB\nY\tdesc\tC\tD\n", ["A B", "C D"]),
         ("1\tA\tB\n2\tC\tD\tE\n", ["A B", "C D E"]),
         ("protein1,protein2,protein3\nA,B,C\nD,E,F\n", ["A B C", "D E F"]),
@@ -202,7 +203,8 @@ def test_three_kinds_of_id_are_matched_through_names(study, form):
         "YA1\tONE\nYB2\tTWO\n",
         "#string_protein_id\tpreferred_name\tprotein_size\n4932.YA1\tONE\t9\n4932.YB2\tTWO\t9\n",
         "#string_protein_id\talias\tsource\n4932.YA1\tONE\tSGD\n4932.YB2\tb\tSGD\n4932.YB2\tTWO\tSGD\n",
-        "P1\tGene_Name\tONE\nP1\tGene_OrderedLocusName\tYA1\nP2\tGene_Name\tTWO\nP2\tGene_OrderedLocusName\tYB2\n",
+        "P1\tGene_Name\tONE\nP1\tGene_OrderedLocusName\tYA1\n"
+        "P2\tGene_Name\tTWO\nP2\tGene_OrderedLocusName\tYB2\n",
         "Entry\tGene Names\tLength\nP1\tONE YA1\t9\nP2\tTWO YB2 b\t9\n",
         "S000000001\tORF\tVerified\tYA1\tONE\t\tchromosome 1\nS000000002\tORF\t\tYB2\tB\tTWO\tchromosome 1\n",
     ],
@@ -222,7 +224,7 @@ def test_without_names_the_error_has_examples_from_both(study):
 def test_the_catalogues_own_other_ids_are_tried(study):
     assert members(study(network="1 3 1\n3 6 1\n", complexes=delimited(CORUM[:2]))) == [["1", "3", "YB2"]]
     by_gene = study(network="ONE TWO 1\nSIX THREE 1\n", complexes=delimited(CORUM[:3]))
-    assert members(by_gene) == [["ONE", "THREE", "TWO"], ["One", "Two"]]
+    assert members(by_gene) == [["ONE", "THREE", "TWO"]]
     parts = study(network="P12345 Q67890 1\n", complexes="P12345-2 Q67890-PRO_0000012345\n")
     assert members(parts) == [["P12345", "Q67890"]]
     assert members(study(complexes="ya1 yb2\n")) == [["YA1", "YB2"]]
@@ -263,7 +265,8 @@ def test_real_complexes(shared, name, count, first):
 def test_real_domains(shared, name, column):
     path, expected = shared / "samples/tables" / name, {}
     for line in path.read_text().splitlines():
-        for hit in [] if line.startswith("#") else re.findall(r"\bPF\d{5}\b", line):
+        chance = name == "hmmscan.domtblout" and line[0] != "#" and float(line.split()[12]) > 0.01
+        for hit in [] if line.startswith("#") or chance else re.findall(r"\bPF\d{5}\b", line):
             expected.setdefault(line.split()[column], []).append(hit)
     assert read_domains(path) == {protein: tuple(sorted(hits)) for protein, hits in expected.items()}
 

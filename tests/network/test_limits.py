@@ -9,8 +9,8 @@ import pytest
 from study_forms import save
 
 from reportgen.core.errors import InputError
-from reportgen.core.tables import reader
-from reportgen.network.io import catalogues, interactions, names
+from reportgen.core.tables import lines, reader
+from reportgen.network.io import complexes, domains, names, networks
 from reportgen.network.io.readers import read_complexes, read_domains, read_names, read_network
 
 CAPPED = """
@@ -56,7 +56,7 @@ def test_gzip_that_expands_without_end(tmp_path, block, copies, message):
 
 @on_linux
 def test_too_many_lines_or_bytes(tmp_path):
-    path = save(tmp_path, b"A B\n" * (reader.MAX_LINES + 1))
+    path = save(tmp_path, b"A B\n" * (lines.MAX_LINES + 1))
     assert "limit of 25,000,000 lines" in read_capped(path)
     os.truncate(path, reader.MAX_BYTES + 1)
     assert "limit of 4,096 MiB" in read_capped(path)
@@ -66,9 +66,9 @@ def test_too_many_lines_or_bytes(tmp_path):
 @pytest.mark.parametrize(
     ("read", "module", "limit"),
     [
-        (read_network, interactions, "MAX_PROTEINS"),
-        (read_complexes, catalogues, "MAX_ENTRIES"),
-        (read_domains, catalogues, "MAX_ENTRIES"),
+        (read_network, networks, "MAX_PROTEINS"),
+        (read_complexes, complexes, "MAX_ENTRIES"),
+        (read_domains, domains, "MAX_ENTRIES"),
         (read_names, names, "MAX_IDS"),
     ],
 )

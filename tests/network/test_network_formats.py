@@ -10,7 +10,8 @@ from study_forms import FORMS, SAVED, delimited, save, table
 from study_oracles import named_edges
 
 from reportgen.core.errors import InputError
-from reportgen.network.io.readers import parse_network, read_complexes, read_domains, read_names, read_network
+from reportgen.network.io.networks import parse_network
+from reportgen.network.io.readers import read_complexes, read_domains, read_names, read_network
 
 
 def edges(folder, content, name="input.txt", **options):
@@ -161,7 +162,7 @@ def test_edge_lists_as_typed(tmp_path, content):
         ("0 1\n2 3\n", 2),
         ("ABL EGFR\n" + "".join(f"TP{i} CDK{i}\n" for i in range(9)), 10),
         ("left right\n" + "".join(f"TP{i} CDK{i}\n" for i in range(9)), 9),
-        ("hub spoke\n" + "".join(f"AB{c} CD{c}\n" for c in "EFGHIJ"), 6),
+        ("Rb Myc\n" + "".join(f"AB{c} CD{c}\n" for c in "EFGHIJ"), 7),
         ("source target\nA B\n", 1),
     ],
 )
@@ -272,6 +273,8 @@ def test_real_edge_lists(shared, name, skip, a, b, weight):
     content, expected = (shared / name).read_bytes(), {}
     for line in (gzip.decompress(content) if name.endswith("gz") else content).decode().splitlines()[skip:]:
         cells = line.replace("4932.", "").split()
+        if cells[1] == "pd":
+            continue
         pair = tuple(sorted([cells[a], cells[b]]))
         expected[pair] = max(1 if weight is None else float(cells[weight]), expected.get(pair, 0))
     assert named_edges(read_network(shared / name)) == expected
@@ -280,19 +283,19 @@ def test_real_edge_lists(shared, name, skip, a, b, weight):
 def test_real_biogrid_and_mitab(shared):
     folder, papers = shared / "samples/tables", {}
     for cells in (line.split("\t") for line in (folder / "biogrid.tab3.txt").read_text().splitlines()):
-        if cells[12] == "physical":
+        if cells[12] == "physical" and "RNA" not in cells[11]:
             pair = sorted(cells[c + 2] if cells[c] == "-" else cells[c] for c in (5, 6))
             papers.setdefault(tuple(pair), set()).add(cells[14])
     assert named_edges(read_network(folder / "biogrid.tab3.txt")) == {
         pair: len(p) for pair, p in papers.items()
     }
     found = named_edges(read_network(folder / "mitab25.txt"))
-    assert (len(found), found["P51587", "Q06609"], found["P51587", "Q9BXW9"]) == (12, 4, 2)
+    assert (len(found), found["P51587", "Q06609"], found["P51587", "Q9BXW9"]) == (11, 4, 2)
     with pytest.raises(InputError, match="no pair of proteins"):
         read_network(folder / "mitab26_irefindex.txt")
 
 
 def test_ids_that_differ_only_in_case_stay_apart_and_are_counted(tmp_path):
-    network, report = parse_network(save(tmp_path, "dl\tcact\t1\nDl\tN\t2\n", "input.txt"))
+    network, report, _ = parse_network(save(tmp_path, "dl\tcact\t1\nDl\tN\t2\n", "input.txt"))
     assert len(network.proteins) == 4
     assert report.counts["ids kept apart from another that differs only in letter case"] == 1

@@ -1,4 +1,4 @@
-"""The shape of a table, from its first lines: the separator, the header, and where the data start."""
+"""The three things inferred from a table's first lines: its separator, decimal mark and header row."""
 
 import re
 from collections import Counter
@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from itertools import dropwhile
 from typing import NamedTuple
 
-from reportgen.core.tables.sheet import NO_NUMBER, SPREADSHEET_ERRORS, is_number, simple
+from reportgen.core.tables.sheet import NO_NUMBER, PADDING, is_number, simple
 
 # A column's name is made of these, as in `protein_a`, `Gene Name 2`, `V1` or `Interactor A (UniProt)`.
 COLUMN_WORDS = (
     "protein|prot|gene|node|vertex|interactor|partner|orf|locus|bait|prey|source|target|from|to|first|second|"
     "name|symbol|uniprot|entrez|ensembl|accession|entry|identifier|id|systematic|standard|official|"
-    "complex|cluster|member|subunit|domain|pfam|family|weight|score|label|class|column|col|var"
+    "complex|cluster|member|subunit|domain|pfam|family|weight|score|label|class|column|col|var|"
+    "left|right|ppi|pair|edge|head|tail|uid|interaction"
 )
 COLUMN_NAME = re.compile(rf"(?:(?:{COLUMN_WORDS})(?:e?s)?[ab12]?){{1,4}}\d?|[vxp][12]")
 DIGITS = "0123456789"
@@ -25,9 +26,8 @@ class Row(NamedTuple):
     comment: bool
 
 
-def is_comment(line: str) -> bool:
-    """Lines that start with `#`, and the fences of text pasted from Markdown."""
-    return line.startswith(("#", "```")) and not line.startswith(SPREADSHEET_ERRORS)
+def most(verdicts: Sequence[object]) -> bool:
+    return 2 * sum(map(bool, verdicts)) > len(verdicts)
 
 
 def commonest(values: Sequence[int]) -> tuple[int, int]:
@@ -45,9 +45,22 @@ def is_index(heading: str) -> bool:
     return simple(heading) in ("", "unnamed0")
 
 
+def has_row_names(header: Row, rows: Sequence[Row], separator: str) -> bool:
+    """Whether each row starts with a name of its own that has no heading, as R writes them."""
+    names = [row.cells[0] for row in rows]
+    if not rows or len(set(names)) < len(names):
+        return False
+    if commonest([len(row.cells) for row in rows])[0] == len(header.cells) + 1:
+        return separator != "," or all(map(str.isdigit, names))  # else `A,B,0,5` has a decimal comma
+    one_more = commonest([row.written for row in rows])[0] == header.written + 1
+    return one_more and len(rows) > 1 and counts_rows(names)
+
+
 def find_separator(lines: Sequence[str]) -> str:
     """A tab, semicolon, comma or bar; or a space, which stands for any run of spaces and tabs."""
-    lines = re.sub(r'(?<![^\s,;|])"(?:[^"]|"")*"', "q", "\n".join(lines)).split("\n")
+    unquoted = re.sub(r'(?<![^\s,;|])"(?:[^"]|"")*"', "q", "\n".join(lines)).strip()
+    lines = [line for line in unquoted.split("\n") if line.strip(PADDING + ",;")] or [""]
+    last_paragraph = unquoted.rpartition("\n\n")[2].split("\n")
     words = {len(line.split()) for line in lines}
 
     def usual(found: Sequence[object]) -> bool:
@@ -57,7 +70,7 @@ def find_separator(lines: Sequence[str]) -> str:
     if any("\t" in line for line in lines):
         if len(words) == 1 and len({len(re.findall("\t+", line.strip())) for line in lines}) > 1:
             return " "  # columns of single words, typed with tabs here and spaces there
-        if usual(["\t" in line for line in lines]):
+        if usual(["\t" in line for line in lines]) or all("\t" in line for line in last_paragraph):
             return "\t"
     if usual([len(re.findall(r"[^\s,;]  +", line)) > 2 for line in lines]):
         return " "  # aligned columns, whatever their text holds
@@ -69,6 +82,14 @@ def find_separator(lines: Sequence[str]) -> str:
         marks.remove("|")  # it also stands inside ids, as in `sp|P12345|NAME`
     regular = {mark: commonest([line.count(mark) for line in lines if mark in line])[1] for mark in marks}
     return max(regular, key=regular.__getitem__, default=" ")
+
+
+def find_decimal_mark(rows: Sequence[Row], separator: str) -> list[str]:
+    """A comma, if a cell such as `0,5` can be read in no other way; else none yet."""
+    cells = [cell for row in rows[-20:] for cell in row.cells[-200:]]
+    certain = r"-?[\d. ]*\d,\d+" if separator == ";" else r"-?0,\d+"
+    commas, points = (any(re.fullmatch(form, cell) for cell in cells) for form in (certain, r"-?0\.\d+"))
+    return [","] if commas and not points else []
 
 
 def are_names(cells: Sequence[str], data: Sequence[str], least: int = 2) -> bool:
@@ -116,16 +137,9 @@ class _Data:
         like = (len(cells) >= self.width and self.has_numbers(cells)) or recurs or (any(alike) and all(alike))
         return like and not self.is_named(cells)
 
-    def is_worded(self, cells: list[str]) -> bool:
-        """Words where the data have numbers, or plain words above ids that are numbered or in capitals."""
-        if self.numeric:
-            above = [cells[c] for c in self.numeric if c < len(cells)]
-            return any(cell.casefold() not in NO_NUMBER and not is_number(cell) for cell in above)
-        if len(self.cells) < 6 or not all(re.fullmatch(r"[A-Za-z][A-Za-z_. ]*", cell) for cell in cells):
-            return False
-        capitals = all(cell.isupper() and len(cell) > 1 for cell in self.cells)
-        unlike = capitals or len(self.numbered) == self.width
-        return unlike and not any(cell[1:].isupper() for cell in cells)
+    def has_words_for_numbers(self, cells: list[str]) -> bool:
+        above = [cells[c] for c in self.numeric if c < len(cells)]
+        return any(cell.casefold() not in NO_NUMBER and not is_number(cell) for cell in above)
 
 
 def _is_title(cells: list[str]) -> bool:
@@ -133,33 +147,63 @@ def _is_title(cells: list[str]) -> bool:
     return cells[0].endswith(":") or (len(cells) == 1 and (" " in cells[0] or cells[0].startswith("sep=")))
 
 
-def find_header(head: Sequence[Row]) -> tuple[Row | None, int]:
-    """The header, if there is one, and the line on which the data start. Above both is the title."""
+def _after_title(rows: list[Row], data: _Data, filled: set[int]) -> int:
+    """How many of `rows`, which stand above the data, are a title: those that an empty line sets apart."""
+    titles = [
+        i + 1
+        for i, row in enumerate(rows)
+        if row.line + 1 not in filled
+        and (len(row.cells) != data.width or data.has_words_for_numbers(row.cells))
+        and re.search("[a-z]{3}", " ".join(row.cells))
+    ]
+    return max(titles, default=0)
+
+
+def find_header(head: Sequence[Row], separator: str, stated: bool | None) -> tuple[Row | None, int]:
+    """The header, and the first line that is no title. `stated` says whether the table has a header.
+
+    Unless it is stated, a row is a header only if that is certain: it holds usual names of columns, or words
+    where the data hold numbers. Any other first row is data.
+    """
     # A header that comes again, where files were joined, must not look like data.
     rows = sorted({tuple(row.cells): row for row in reversed(head) if not row.comment}.values())
     rows = list(dropwhile(lambda row: _is_title(row.cells), rows)) or rows
     data = _Data([row.cells for row in rows])
     first = next((i for i, row in enumerate(rows) if data.is_data(row.cells)), len(rows))
-    # An empty line sets apart a title that has as many words as the table has columns.
-    lines = {row.line for row in head}
-    gaps = [i + 1 for i, row in enumerate(rows[: min(first, len(rows) - 1)]) if row.line + 1 not in lines]
-    apart = [i for i in gaps if len(rows[i - 1].cells) != data.width or data.is_worded(rows[i - 1].cells)]
+    start = _after_title(rows[: min(first, len(rows) - 1)], data, {row.line for row in head})
+    if stated is False:
+        return None, rows[start].line
 
-    full = [row for row in rows[:first] if sum(map(bool, row.cells)) >= max(2, data.width - 1)]
-    full = [row for row in full if len(row.cells) == data.width] or full
-    below = [row for row in full if apart and row.line >= rows[apart[-1]].line] or full
-    headers = [row for row in full if data.is_named(row.cells)][-1:]
-    headers += [row for row in below[:1] if data.is_worded(row.cells) and len(row.cells) <= data.width]
-    if headers:
-        return headers[0], headers[0].line + 1
+    wide = [row for row in rows[:first] if sum(map(bool, row.cells)) >= max(2, data.width - 1)]
+    wide = [row for row in wide if len(row.cells) == data.width] or wide
+    named = [row for row in wide if data.is_named(row.cells)]
+    if named:
+        return named[-1], 0
+    for row in ([row for row in wide if row.line >= rows[start].line] or wide)[:1]:
+        if data.has_words_for_numbers(row.cells) and len(row.cells) <= data.width:
+            return row, 0
 
-    start = apart[-1] if apart else 0
-    while (
-        start < min(first, len(rows) - 1)
-        and len(rows[start].cells) > data.width
-        and data.is_worded(rows[start].cells)
-    ):
+    # A title in a file that is split at spaces has more words than the table has columns.
+    for row in rows[start : min(first, len(rows) - 1)]:
+        if len(row.cells) <= data.width or not data.has_words_for_numbers(row.cells):
+            break
         start += 1
-    above = [row for row in head if row.comment and row.line < rows[min(first, len(rows) - 1)].line][-3:]
-    header = next((row for row in above if len(row.cells) == data.width and data.is_named(row.cells)), None)
-    return header, max(rows[start].line, header.line + 1 if header else 0)
+    comments = [row for row in head if row.comment and len(row.cells) == data.width]
+    for row in [row for row in comments if row.line < rows[min(first, len(rows) - 1)].line][-3:]:
+        just_above = row.line + 1 == rows[start].line and separator != " "
+        if data.is_named(row.cells) or (stated and just_above):
+            return row, rows[start].line
+    return rows[start] if stated else None, rows[start].line
+
+
+def may_be_a_header(rows: Sequence[list[str]]) -> bool:
+    """Whether a first row that is not certainly a header is too unlike the rest to be taken for data.
+
+    Its cells recur nowhere, and one names a column, or all are lower-case words above ids that are not.
+    """
+    first, ids = rows[0], {cell for cells in rows[1:] for cell in cells}
+    if not ids or ids & set(first) or any(map(is_number, first)):
+        return False
+    word = re.compile(r"[a-z]{3,}|[A-Za-z]+([_. ][A-Za-z]+)+").fullmatch
+    worded = all(map(word, first)) and not any(map(word, ids))
+    return worded or are_names([cell for cell in first if not cell.isupper()], sorted(ids), 1)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,22 +49,42 @@ def is_number(cell: str) -> bool:
     return not cell[:1].isalpha() and any(number(cell, mark) is not None for mark in DECIMAL_MARKS)
 
 
+def trimmed(cells: list[str]) -> list[str]:
+    """A row without its cells' padding, and without empty cells at its end."""
+    cells = [cell.strip(PADDING) for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _plain_numbers(cells: list[str], marks: list[str]) -> NDArray[np.float64] | None:
+    """The values, if every cell is a finite number with the file's decimal mark and no grouping."""
+    written = "".join(cells)
+    if "_" in written or (marks == [","] and "." in written):
+        return None
+    if marks == [","]:
+        cells = [cell.replace(",", ".") for cell in cells]
+    with suppress(ValueError):
+        values = np.fromiter(map(float, cells), float, len(cells))
+        return values if np.isfinite(values).all() else None
+    return None
+
+
 class Sheet:
-    """Consecutive rows of one file. Row r is the `widths[r]` cells from `starts[r]`, on line `lines[r]`."""
+    """Rows of one file. Row r has the cells `cells[r]`, and starts on line `lines[r]`."""
 
     def __init__(
         self,
         path: PathLike,
         header: list[str],
         marks: list[str],
-        cells: list[str],
-        starts: Sequence[int],
-        widths: Sequence[int],
+        cells: list[list[str]],
         lines: Sequence[int],
     ) -> None:
-        self.path, self.header, self.cells = path, header, cells
-        self.starts, self.widths, self.lines = starts, widths, lines
+        self.path, self.header, self.cells, self.lines = path, header, cells, lines
         self.marks = marks  # the file's decimal mark, once known; shared by all its sheets
+        self.widths = set(map(len, cells))
+        self.width = max(self.widths, default=0)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -93,25 +114,20 @@ class Sheet:
 
     def raw(self, column: int) -> list[str]:
         """The cells as written; empty where a row is too short."""
-        return [self.cells[s + column] if column < w else "" for s, w in zip(self.starts, self.widths)]
-
-    def distinct(self, column: int) -> tuple[list[str], NDArray[np.intp]]:
-        """The column's `text` as a list with few or no repeats, and each row's place in it."""
-        places: dict[str, int] = {}
-        rows = [places.setdefault(cell, len(places)) for cell in self.text(column, required=False)]
-        return list(places), np.array(rows, dtype=np.intp)
+        if column < min(self.widths, default=0):
+            return list(map(itemgetter(column), self.cells))
+        return [cells[column] if column < len(cells) else "" for cells in self.cells]
 
     def rows(self, first: int = 0) -> Iterator[list[str]]:
         """Each row as text, from column `first` on."""
-        for row, (start, width) in enumerate(zip(self.starts, self.widths)):
-            while width and not self.cells[start + width - 1]:
-                width -= 1
-            yield [self._clean(self.cells[start + c], row, c) for c in range(first, width)]
+        for row, cells in enumerate(self.cells):
+            yield [self._clean(cell, row, column) for column, cell in enumerate(cells[first:], first)]
 
     def text(self, column: int, required: bool = True) -> list[str]:
         """The cells without padding. A damaged one is refused, and so is an empty one if `required`."""
         cells = self.raw(column)
-        if re.search(r'[^!"$-~]', "".join(cells)):
+        written = "".join(cells)
+        if not (written.isascii() and written.isprintable()) or " " in written or "#" in written:
             cells = [self._clean(cell, row, column) for row, cell in enumerate(cells)]
         if required and "" in cells:
             raise self.error(
@@ -138,14 +154,22 @@ class Sheet:
 
     def numbers(self, column: int, needed: NDArray[np.bool_] | None = None) -> NDArray[np.float64]:
         """Finite numbers, written with decimal points or commas. Rows that are not `needed` read as 0."""
-        with suppress(ValueError):
-            cells, places = self.distinct(column)
-            values = np.fromiter(map(float, cells), float, len(cells))
-            if np.isfinite(values).all() and "_" not in "".join(cells) and self.marks != [","]:
-                return values[places] if needed is None else np.where(needed, values[places], 0)
         cells = self.raw(column)
-        if needed is not None:
+        if needed is not None and not needed.all():
             cells = [cell if keep else "0" for cell, keep in zip(cells, needed.tolist())]
+        values = _plain_numbers(cells, self.marks)
+        return self._formatted_numbers(cells, column) if values is None else values
+
+    def matrix(self, columns: Sequence[int]) -> NDArray[np.float64]:
+        """The `numbers` of several columns, rows × columns."""
+        if max(columns, default=0) < min(self.widths):
+            values = _plain_numbers([cells[column] for cells in self.cells for column in columns], self.marks)
+            if values is not None:
+                return values.reshape(len(self), len(columns))
+        return np.array([self.numbers(column) for column in columns]).T
+
+    def _formatted_numbers(self, cells: list[str], column: int) -> NDArray[np.float64]:
+        """Numbers under the one decimal mark that fits them all. If both do, they must agree."""
         meanings = {mark: {cell: number(cell, mark) for cell in set(cells)} for mark in DECIMAL_MARKS}
         readings = {mark: [meaning[cell] for cell in cells] for mark, meaning in meanings.items()}
         fitting = [mark for mark, read in readings.items() if None not in read]
@@ -168,3 +192,14 @@ class Sheet:
                 raise self.error(row, cause, "Save the numbers with decimal points and no grouping")
             fitting = self.marks or ["."]
         return np.array(readings[fitting[0]], dtype=float)
+
+
+class SomeColumns(Sheet):
+    """A sheet that holds only some of its columns, under their own numbers."""
+
+    def __init__(self, like: Sheet, columns: dict[int, list[str]], lines: Sequence[int]) -> None:
+        super().__init__(like.path, like.header, like.marks, [], lines)
+        self.columns = columns
+
+    def raw(self, column: int) -> list[str]:
+        return self.columns[column]

@@ -1,152 +1,270 @@
-"""Catalogues of complexes from files."""
+"""Catalogues of complexes, and other tools' clusters, from files."""
 
+import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import dropwhile, zip_longest
+from itertools import compress, dropwhile, product, zip_longest
+from pathlib import Path
+from typing import NamedTuple, get_args
 
-from reportgen.core.errors import InputError
+from reportgen.core.errors import InputError, suggest
 from reportgen.core.files import MIB, PathLike
 from reportgen.core.tables.reader import TextTable
-from reportgen.core.tables.shape import are_names, counts_rows, pattern_of
-from reportgen.core.tables.sheet import Sheet, shown
-from reportgen.network.io.catalogues import MISSING, check_entries, id_columns, split_list, wanted_rows
-from reportgen.network.io.layouts import COMPLEXES, LISTS, PAIRS, Found, Report, nothing_left, recognise
+from reportgen.core.tables.shape import are_names, most
+from reportgen.core.tables.sheet import Sheet, is_number, number, shown
+from reportgen.core.tables.table import FORMULA_STARTS
+from reportgen.network.io import complex_lines
+from reportgen.network.io.complex_lines import IsProtein, LineLayout
+from reportgen.network.io.formats import (
+    COMPLEXES,
+    LISTS,
+    MAX_ENTRIES,
+    PAIRS,
+    Columns,
+    Format,
+    Report,
+    check_limit,
+    nothing_left,
+    recognise,
+)
+from reportgen.network.io.ids import MISSING, parent, split_list
 
 MAX_BYTES = 128 * MIB
+MAX_VARIANTS = 1_000  # of one complex; beyond, as in a ribosome, it stays one complex with all its paralogues
+LINES = "one complex per line"
 NOT_A_PROTEIN = re.compile(r"CHEBI:|URS[0-9A-F]{10}|CPX-|EBI-")
-ASK = "Name the columns of a member and its complex with `complex_columns` (--complex-columns)"
-Complexes = list[frozenset[str]]
-Entry = tuple[object, list[list[str]]]  # a key that tells the complex, and members of it in each reading
+PHRASE = re.compile(r" [a-z]{3}")
+# What to do about a file that leaves its layout open, by the role of the file.
+LAYOUTS = ", ".join(f"`{name}`" for name in get_args(LineLayout))
+REMEDIES = {
+    "complexes": f"Say what a line holds with `complex_layout` (--complex-layout): {LAYOUTS}; "
+    "or name the columns of a member and its complex with `complex_columns` (--complex-columns)",
+    "clusters": f"Say what a line holds with `cluster_layout`: {LAYOUTS}; or add a header that calls the "
+    "column of ids `members`, or the columns of a pair `protein` and `complex`",
+    "held_back": "Add a header that calls the column of ids `members`, "
+    "or the columns of a pair `protein` and `complex`",
+}
 
 
-def _most(verdicts: Sequence[object]) -> bool:
-    return 2 * sum(map(bool, verdicts)) > len(verdicts)
+class Complex(NamedTuple):
+    """A file may name the members in several ways, as CORUM does by accession, Entrez id and gene.
+
+    Each way is one reading, the main one first, so that the one that fits the network can be chosen later.
+    """
+
+    readings: list[list[str]]
+    name: str = ""
+    organism: str = ""
 
 
-def _first_cell_is_a_name(lines: list[list[str]]) -> bool:
-    """As in `Complex 1`, `TRAPP:`, a running number, or any word that is written as no member is."""
-    first, members = [cells[0] for cells in lines], {cell for cells in lines for cell in cells[1:]}
-    stems = {name.rstrip("0123456789") for name in first}
-    serial = len(stems) == 1 and counts_rows([re.sub(r"^\D*0*(?=\d)", "", name) for name in first])
-    serial &= (
-        len(first) > 1
-        and _most([cells[2:] for cells in lines])
-        and not stems & {name.rstrip("0123456789") for name in members}
-    )
-    worded = _most([re.search(r"(?i)\s|:$|complex|^(cluster|cpx|module)", name) for name in first])
-    patterns = set(map(pattern_of, members))
-    unlike = len(first) > 2 and sum(pattern_of(name) not in patterns for name in first) > 0.8 * len(first)
-    return (serial or worded or unlike) and not members & set(first) and _most([cells[1:] for cells in lines])
+class Catalogue(NamedTuple):
+    complexes: list[Complex]  # in the file's order
+    ranking: list[int] | None  # their positions, best first, if the file ranks or scores them
+    genes: int | None  # the reading that holds gene names
+    report: Report
 
 
-def _unnamed(found: Found) -> Found:
-    """A file with no known headings: GMT, pairs, lists, or one complex per line with or without its name."""
-    rows = [row for row in found.table.head if not row.comment]
-    titled = re.compile(r"\s|:$|^sep=").search
-    if not _most([titled(row.cells[0]) for row in rows]):
-        rows = list(dropwhile(lambda row: titled(row.cells[0]), rows))
-    elif _most([row.cells[1:] for row in rows]):
-        rows = list(dropwhile(lambda row: len(row.cells) == 1, rows))
-    header = rows.pop(0).cells if len(rows) > 1 and are_names(rows[0].cells, rows[1].cells) else []
-    lines = [row.cells for row in rows]
-    first, second = ([cells[c] if c < len(cells) else "" for cells in lines] for c in (0, 1))
-    found = found._replace(header=[], start=rows[0].line)
-
-    described = all(re.search(r"://|\s|^(na|NA|)$", cell) for cell in second) or first == second
-    described |= len(lines) > 1 and len(set(second)) == 1 and second[0].isalpha() and second[0][1:].islower()
-    described &= min(map(len, lines)) > 2
-    if ".gmt" in found.table.suffixes or described:
-        return found._replace(title="GMT", roles={"first": 2})
-    if max(map(len, lines)) == 2 and not set(first) & set(second):
-        repeats = [sum(n for n in Counter(column).values() if n > 1) for column in (first, second)]
-        if max(repeats) >= 0.8 * len(lines):  # else they are dimers, few of which share a protein
-            group = int(len(set(second)) <= len(set(first)))
-            return found._replace(title=PAIRS, roles={"members": 1 - group, "complex": group})
-        if _most([split_list(cell)[1:] for cell in second]):
-            return found._replace(title=LISTS, roles={"members": 1})
-    if len(header) > 1 and len({len(cells) for cells in lines}) == 1 and not re.search(r"\d|b$", header[1]):
-        raise InputError(f"has the unknown headings {shown(', '.join(header))}", ASK, found.table.path)
-    return found._replace(title="one complex per line", roles={"first": int(_first_cell_is_a_name(lines))})
-
-
-def _from_lines(found: Found, sheet: Sheet, counts: Counter[str]) -> Iterator[Entry]:
-    """Every cell from the role `first` on is a member, but for a closing score."""
-    counts["rows read"] += len(sheet)
-    for row, cells in enumerate(sheet.rows(found.roles["first"])):
-        if (
-            cells
-            and re.fullmatch(r"-?\d+[.,]\d+([eE]-?\d+)?", cells[-1])
-            and not re.match(r"\d+[.,]", cells[0])
-        ):
-            counts["scores left out"] += 1
-            cells.pop()
-        phrase = next((cell for cell in cells if re.search(r" [a-z]{3}", cell)), None)
-        if phrase and found.title != "GMT":
-            raise sheet.error(row, f"{shown(phrase)} stands where a protein's id should", ASK)
-        yield sheet.lines[row], [[name for cell in cells for name in split_list(cell) if name != "-"]]
-
-
-def _from_columns(found: Found, sheet: Sheet, rows: list[int], counts: Counter[str]) -> Iterator[Entry]:
-    """A member that a reading does not name keeps its main id there, so that sizes stay true."""
-    main, *others = id_columns(found, sheet, "members")
-    keys = sheet.raw(found.roles["complex"]) if "complex" in found.roles else list(map(str, sheet.lines))
-    for row in rows:
-        listed = [name for name in split_list(main[row]) if name not in MISSING]
-        members = [name for name in listed if not NOT_A_PROTEIN.match(name)]
-        counts["members dropped: not a protein"] += len(listed) - len(members)
-        if not members or not keys[row].strip():
-            counts["rows dropped: no member or no complex"] += 1
-            continue
-        readings = [members]
-        for column in others:
-            names = (
-                [*map(str.strip, column[row].split(";"))] if ";" in column[row] else split_list(column[row])
-            )
-            pairs = zip_longest(names[: len(members)], members, fillvalue="")
-            readings.append([member if name in MISSING else name for name, member in pairs])
-        yield keys[row].strip(), readings
-
-
-def _layout(path: PathLike, columns: Sequence[str | int]) -> Found:
-    found = recognise(TextTable(path, MAX_BYTES), COMPLEXES)
-    if columns:
-        return found.with_columns(PAIRS, ("members", "complex"), columns, "complex_columns")
-    if found.title == LISTS and any(
-        split_list(cell)[1:] for cell in found.sample().raw(found.roles["members"])
-    ):
-        found.roles.pop("complex", None)  # each row is then a complex, even where two share a name
-    return found if found.title else _unnamed(found)
+class _Read(NamedTuple):
+    title: str
+    complexes: list[Complex]
+    merits: dict[str, list[str]]  # each complex's cell in the columns `rank`, `p_value` and `score`
 
 
 def parse_complexes(
-    path: PathLike, columns: Sequence[str | int] = (), organism: str | int | None = None
-) -> tuple[list[Complexes], Report]:
-    """Each reading of the complexes, and how the file was understood."""
-    found = _layout(path, columns)
+    path: PathLike,
+    columns: Columns = (),
+    organism: str | int | None = None,
+    layout: LineLayout | None = None,
+    is_protein: IsProtein | None = None,
+    role: str = "complexes",
+) -> Catalogue:
+    """The complexes, and how the file was understood. `is_protein` helps to tell names from members."""
+    if layout and layout not in get_args(LineLayout):
+        raise InputError(f"there is no layout {shown(layout)}", suggest(layout, get_args(LineLayout)))
+    table = TextTable(path, MAX_BYTES)
+    if any(row.cells[0].startswith("(mclheader") for row in table.rows):
+        remedy = (
+            "Write the clusters with their labels: `mcxdump -icl FILE -tabr TAB`, or run mcl with `--abc`"
+        )
+        raise InputError("is a matrix in mcl's own format, which numbers the proteins", remedy, path)
+    found = recognise(table, COMPLEXES)
     counts: Counter[str] = Counter()
-    groups: dict[object, list[list[str]]] = {}
-    total = 0
-    for sheet in found.sheets():
-        if "first" in found.roles:
-            entries = _from_lines(found, sheet, counts)
-        else:
-            entries = _from_columns(found, sheet, wanted_rows(found, sheet, organism, counts), counts)
-        for key, readings in entries:
-            for known, names in zip(groups.setdefault(key, [[] for _ in readings]), readings):
-                known += names
-            total += len(readings[0])
-        check_entries(total, path)
+    if columns:
+        found = found.with_columns(PAIRS, ("members", "complex"), columns, "complex_columns")
+    elif not found.title:
+        found = _without_headings(table, layout, is_protein, REMEDIES[role])
+    if found.roles:
+        title, complexes, merits = _from_columns(found, organism, counts)
+    else:
+        title, complexes, merits = _from_lines(found, layout, is_protein, REMEDIES[role], counts)
 
-    listed = [readings for readings in groups.values() if readings[0]]
-    if not any(len(set(readings[0])) > 1 for readings in listed):
-        raise nothing_left("complex of two or more proteins", counts, path)
-    report = Report(found.title, {**+counts, "complexes": len(listed)})
-    return [[frozenset(members) for members in reading] for reading in zip(*listed)], report
+    if not any(len(set(one.readings[0])) > 1 for one in complexes):
+        raise nothing_left("complex of two or more proteins", counts, path, organism)
+    others = found.other_ids("members")
+    genes = 1 + others.index("members_genes") if "members_genes" in others else None
+    return Catalogue(
+        complexes, _ranking(merits), genes, Report(title, {**+counts, "complexes": len(complexes)})
+    )
 
 
-def read_complexes(
-    path: PathLike, columns: Sequence[str | int] = (), organism: str | int | None = None
-) -> Complexes:
-    """Each complex, as the set of its proteins. `columns` names those of a member and its complex."""
-    return parse_complexes(path, columns, organism)[0][0]
+def _ranking(merits: dict[str, list[str]]) -> list[int] | None:
+    """The file's own order if it follows a rank, p-value or score; else the order of the first of those."""
+    orders = []
+    for role, cells in merits.items():
+        values = [number(cell.replace(",", "."), ".") for cell in cells]
+        if most([value is not None for value in values]):
+            sign = -1 if role == "score" else 1
+            keys = [math.inf if value is None else sign * value for value in values]
+            if keys == sorted(keys) or (role == "score" and keys == sorted(keys, reverse=True)):
+                return list(range(len(keys)))
+            orders.append(sorted(range(len(keys)), key=keys.__getitem__))
+    return orders[0] if orders else None
+
+
+def _members(cell: str) -> list[str]:
+    """The proteins in a cell. Our own tables put an apostrophe before text that a spreadsheet would run."""
+    text = cell[1:] if cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS) else cell
+    return [parent(name) for name in split_list(text) if name not in MISSING]
+
+
+def _variants(cell: str) -> list[list[str]]:
+    """ComplexTab writes `A(1)|[B,C](1)` where either of two paralogues takes one place: two complexes."""
+    places = [_members(re.sub(r"\(\d+\)$", "", place.strip())) for place in cell.split("|")]
+    choices = [names for names in places if names]
+    if math.prod(map(len, choices)) > MAX_VARIANTS:
+        return [[name for names in choices for name in names]]
+    return [list(members) for members in product(*choices)]
+
+
+def _readings(members: list[str], other_cells: list[str]) -> list[list[str]]:
+    """A member that a reading does not name keeps its main id there, so that sizes stay true."""
+    readings = [members]
+    for cell in other_cells:
+        names = [name.strip() for name in cell.split(";")] if ";" in cell else split_list(cell)
+        pairs = zip_longest(names[: len(members)], members, fillvalue="")
+        readings.append([member if name in MISSING else name for name, member in pairs])
+    return readings
+
+
+def _from_columns(found: Format, organism: str | int | None, counts: Counter[str]) -> _Read:
+    """Rows with the same complex are joined, unless a row lists several members: then each is a complex."""
+    lists = found.title == LISTS and any(
+        _members(cell)[1:] for cell in found.cells(found.body.sample(), "members")
+    )
+    joined = "complex" in found.roles and not lists
+    merit_roles = [role for role in ("rank", "p_value", "score") if role in found.roles]
+    complexes: dict[object, Complex] = {}
+    merits: dict[object, set[tuple[str, ...]]] = {}
+    entries = 0
+    for sheet in found.body.sheets():
+        main, *others = found.ids(sheet, "members")
+        keys, names, organisms, *merit_cells = (
+            [" ".join(cell.split()) for cell in found.cells(sheet, role)]
+            for role in ("complex", "name", "organism", *merit_roles)
+        )
+        for row in found.wanted_rows(sheet, organism, counts):
+            variants = _variants(main[row]) if found.title == "ComplexTab" else [_members(main[row])]
+            counts["members dropped: not a protein"] += sum(bool(NOT_A_PROTEIN.match(p)) for p in variants[0])
+            for variant, listed in enumerate(variants):
+                members = [name for name in listed if not NOT_A_PROTEIN.match(name)]
+                if not members or (joined and not keys[row]):
+                    counts["rows dropped: no member or no complex"] += 1
+                    continue
+                readings = _readings(members, [column[row] for column in others])
+                key = (keys[row], organisms[row]) if joined else (sheet.lines[row], variant)
+                empty = Complex([[] for _ in readings], names[row] or keys[row], organisms[row])
+                for known, more in zip(complexes.setdefault(key, empty).readings, readings):
+                    known += more
+                merits.setdefault(key, set()).add(tuple(cells[row] for cells in merit_cells))
+                entries += len(members)
+            check_limit(entries, MAX_ENTRIES, "entries", found.path)
+    # A score that differs between the rows of one complex is a member's.
+    per_complex = (
+        [min(cells) for cells in merits.values()] if all(len(c) == 1 for c in merits.values()) else []
+    )
+    return _Read(found.title, list(complexes.values()), dict(zip(merit_roles, map(list, zip(*per_complex)))))
+
+
+def _without_headings(
+    table: TextTable, layout: LineLayout | None, is_protein: IsProtein | None, remedy: str
+) -> Format:
+    """A file with no known headings holds pairs, or else one complex per line, which has no roles."""
+    rows = table.rows
+    titled = re.compile(r"\s|:$|^sep=").search
+    if not most([titled(row.cells[0]) for row in rows]):
+        rows = list(dropwhile(lambda row: titled(row.cells[0]) and not _lists_ids(row.cells), rows))
+    elif most([row.cells[1:] for row in rows]):
+        rows = list(dropwhile(lambda row: len(row.cells) == 1, rows))
+    header = rows[0].cells if len(rows) > 1 and are_names(rows[0].cells, rows[1].cells) else []
+    body = table.below(None, rows[bool(header)].line)
+    sample = body.sample()
+    if layout:
+        return Format(body, LINES, {})
+    if sample.width == 2 and (group := _column_of_complexes(sample, is_protein, remedy)) is not None:
+        return Format(body, PAIRS, {"members": 1 - group, "complex": group})
+    if (
+        len(header) > 1
+        and len(sample.widths) == 1
+        and not any(re.search(r"\d|(?i:b)$", h) for h in header[1:])
+    ):
+        raise InputError(f"has the unknown headings {shown(', '.join(header))}", remedy, table.path)
+    return Format(body, LINES, {})
+
+
+def _lists_ids(cells: list[str]) -> bool:
+    """Whether a line that starts like a title goes on like a complex."""
+    return len(cells) > 2 and not any(re.search(r"\s", cell) for cell in cells[1:])
+
+
+def _column_of_complexes(sample: Sheet, is_protein: IsProtein | None, remedy: str) -> int | None:
+    """Of two columns, the one that repeats; None if the rows are dimers, few of which share a protein."""
+    columns = [sample.raw(0), sample.raw(1)]
+    repeats = [sum(n for n in Counter(cells).values() if n > 1) for cells in columns]
+    if set(columns[0]) & set(columns[1]) or max(repeats) < 0.8 * len(sample):
+        return None
+    group = int(len(set(columns[1])) <= len(set(columns[0])))
+    if most([split_list(cell)[1:] for cell in columns[1 - group]]):
+        return None  # lists of members beside a size or a score
+    names = sorted(set(columns[group]))
+    if is_protein and all(map(is_protein, names)) and not all(map(is_number, names)):
+        raise sample.error(
+            0, f"{shown(columns[group][0])} may be a complex, or one protein of a dimer", remedy
+        )
+    return group
+
+
+def _from_lines(
+    found: Format, layout: LineLayout | None, is_protein: IsProtein | None, remedy: str, counts: Counter[str]
+) -> _Read:
+    lines: list[list[str]] = []
+    numbers: list[int] = []
+    entries = 0
+    for sheet in found.body.sheets():
+        lines += sheet.rows()
+        numbers += sheet.lines
+        entries += sum(map(len, sheet.cells))
+        check_limit(entries, MAX_ENTRIES, "entries", found.path)
+    counts["rows read"] = len(lines)
+    if not layout and (".gmt" in Path(str(found.path).lower()).suffixes or complex_lines.is_gmt(lines)):
+        layout = "gmt"
+    margins = complex_lines.peel(lines, layout, is_protein)
+    left_out = dict(reversed(margins))
+    if "unclear" in left_out:
+        cause = (
+            f"{shown(left_out['unclear'][0])} may be a protein, or the name, number or score of its complex"
+        )
+        raise InputError(cause, remedy, found.path, numbers[0])
+    for kind, cells in margins:
+        counts[f"{kind}s left out"] += sum(map(bool, cells))
+
+    complexes = []
+    for line, cells, name in zip(numbers, lines, left_out.get("name") or [""] * len(lines)):
+        for phrase in [] if layout == "gmt" else filter(PHRASE.search, cells):
+            raise InputError(f"{shown(phrase)} stands where a protein's id should", remedy, found.path, line)
+        complexes.append(Complex([[member for cell in cells for member in _members(cell)]], name.rstrip(":")))
+    filled = [bool(one.readings[0]) for one in complexes]
+    roles = {"number": "rank", "score": "score"}
+    merits = {
+        role: list(compress(left_out[kind], filled)) for kind, role in roles.items() if kind in left_out
+    }
+    return _Read("GMT" if layout == "gmt" else LINES, list(compress(complexes, filled)), merits)

@@ -1,46 +1,131 @@
-"""Which columns of a plain edge list hold the two proteins and the weight."""
+"""Which columns of an edge list in no published format hold the two proteins and the weight."""
 
 import re
 from itertools import permutations
+from pathlib import Path
 
 from reportgen.core.errors import InputError
-from reportgen.core.tables.shape import COLUMN_NAME, commonest, counts_rows, is_index
+from reportgen.core.tables.shape import COLUMN_NAME, commonest, counts_rows, is_index, may_be_a_header, most
 from reportgen.core.tables.sheet import Sheet, is_number, shown, simple
-from reportgen.network.io.layouts import Found
+from reportgen.network.io.formats import Columns, Format
 
-ASK = "Name the two proteins' columns and the weight's with `columns` (--columns), by heading or number"
-WEIGHTS = ("weight", "combinedscore", "score", "confidence", "probability", "prob", "miscore", "pint", "w")
-NOT_A_WEIGHT = r"^(adj)?[pqe](val|value|adj)?$|pval|fdr|distance|pubmed|pmid|year|tax|organism|rank|index|id$"
+EDGE_LIST, CYTOSCAPE = "edge list", "Cytoscape edge table"
+ASK = (
+    "Name the two proteins' columns and the weight's with `columns` (--columns), by heading or number; "
+    "name only the two for no weights"
+)
 ENDS = (("source", "target"), ("from", "to"), ("bait", "prey"), ("a", "b"), ("1", "2"))
-RELATIONS = {"pp", "pd", "ppi", "interacts", "interactswith", "incomplexwith", "binds"}
+WEIGHTS = (
+    "weight", "combinedscore", "score", "stringdbscore", "confidence", "probability", "prob",
+    "miscore", "pint", "w",
+)  # fmt: skip
+SMALLER_IS_STRONGER = r"^(?!.*log)(.*(fdr|pval|qval|distance).*|e(val|value)|p?adjp?|pep|pni|pw|rank)$"
+NOT_A_WEIGHT = rf"{SMALLER_IS_STRONGER}|^[pqe]$|pubmed|pmid|year|tax|organism|rank|index|id$|betweenness"
+RELATION_HEADINGS = (
+    "interaction",
+    "sharedinteraction",
+    "interactiontype",
+    "relation",
+    "type",
+    "networkgroup",
+)
+RELATION = re.compile(r"p[pdrm]|ppi|gl|interacts(with)?|incomplexwith|binds|physical|genetic|controls.*")
+EDGE_NAME = re.compile(r"(.+?) \((.+?)\) (.+)")  # Cytoscape's `source (interaction) target`
 
 
-def is_sif(found: Found) -> bool:
-    """Cytoscape's `protein relation protein …`: the second column holds a few words that are no proteins."""
-    rows = [
-        row.cells for row in found.table.head if not row.comment and row.line >= found.start and row.cells[1:]
-    ]
-    if ".sif" in found.table.suffixes:
-        return (
-            not rows
-            or any(len(cells) > 2 and not is_number(cells[2]) for cells in rows)
-            or is_number(rows[0][0])
+def choose(found: Format, columns: Columns, header: bool | None) -> Format:
+    """The roles of a file, from the user's `columns` or, if no format was recognised, from the file."""
+    sample = found.body.sample()
+    if header is None and not found.title and not sample.header:
+        _check_first_row(sample)
+    if not found.title and (relation := sample.find(*RELATION_HEADINGS)) is not None:
+        found = found._replace(roles={"type": relation})
+    if columns:
+        return _stated(found, columns)
+    if found.title:
+        return found
+    edge = sample.find("name", "shared name")
+    if edge is not None and _holds_edges(sample, edge):
+        weight = _weight_column(
+            sample, [c for c in _used_columns(sample) if simple(sample.header[c]) != "suid"]
         )
-    if found.header or not rows or min(map(len, rows)) < 3:
-        return False
-    relations, targets = {cells[1] for cells in rows}, {cells[2] for cells in rows}
-    if relations & (targets | {cells[0] for cells in rows}):
-        return False
-    few = 3 * len(relations) <= len(targets) and not any(map(is_number, targets))
-    return few or 2 * sum(simple(cells[1]) in RELATIONS for cells in rows) > len(rows)
+        return Format(found.body, CYTOSCAPE, {"edge": edge} | weight)
+    if _is_sif(sample):
+        # Some tools add a score as a fourth column, which is then no target.
+        if sample.widths == {4} and sample.is_numeric(3) and not sample.is_numeric(2):
+            return Format(found.body, EDGE_LIST, {"a": 0, "type": 1, "b": 2, "weight": 3})
+        return Format(found.body, "SIF", {"a": 0, "type": 1, "b": 2})
+    a, b = _end_columns(sample)
+    columns_left = {*_used_columns(sample), *([2] if sample.width == 3 else [])} - {a, b}
+    weight = _weight_column(sample, sorted(columns_left))
+    return Format(found.body, EDGE_LIST, found.roles | {"a": a, "b": b} | weight)
 
 
-def sif_layout(found: Found) -> Found:
-    """Some tools add a score as a fourth column, which is then no target."""
-    sample = found.sample()
-    if set(sample.widths) == {4} and sample.is_numeric(3) and not sample.is_numeric(2):
-        return found._replace(title="edge list", roles={"a": 0, "b": 2, "weight": 3})
-    return found._replace(title="SIF")
+def _check_first_row(sample: Sheet) -> None:
+    if may_be_a_header(sample.cells):
+        cause = f"{shown(' '.join(sample.cells[0]))} may be a header or the first pair of proteins"
+        raise sample.error(
+            0, cause, "Say which with `header: yes` or `header: no` (--header yes, --header no)"
+        )
+
+
+def _stated(found: Format, columns: Columns) -> Format:
+    sample = found.body.sample()
+    if not isinstance(columns, str) and _holds_edges(sample, found.column(columns[0], "columns")):
+        roles = dict(zip(("edge", "weight"), (found.column(name, "columns") for name in columns)))
+        chosen = Format(found.body, CYTOSCAPE, roles)
+    else:
+        chosen = found.with_columns(EDGE_LIST, ("a", "b", "weight"), columns, "columns")
+    if "weight" not in chosen.roles:
+        # BioGRID and MITAB keep their own weights.
+        return found._replace(roles=found.roles | chosen.roles) if "publication" in found.roles else chosen
+    weight = chosen.roles["weight"]
+    if sample.header and re.search(SMALLER_IS_STRONGER, simple(sample.header[weight])):
+        cause = (
+            f"in {sample.title(weight)} smaller is better, and a weight must be larger for a stronger pair"
+        )
+        raise InputError(cause, "Name a score in `columns` (--columns), or only the two proteins", found.path)
+    return chosen
+
+
+def _holds_edges(sample: Sheet, column: int) -> bool:
+    return most([EDGE_NAME.fullmatch(cell) for cell in sample.raw(column)])
+
+
+def _holds_relations(cells: list[str]) -> bool:
+    return most([RELATION.fullmatch(simple(cell)) for cell in cells])
+
+
+def _is_sif(sample: Sheet) -> bool:
+    """Cytoscape's `protein relation protein …`: the second column holds a few words that are no proteins."""
+    rows = [cells for cells in sample.cells if len(cells) > 1]
+    if ".sif" in Path(str(sample.path).lower()).suffixes:
+        return (
+            not rows or is_number(rows[0][0]) or any(cells[2:] and not is_number(cells[2]) for cells in rows)
+        )
+    if sample.header or not rows or min(map(len, rows)) < 3:
+        return False
+    sources, relations, targets = ({cells[c] for cells in rows} for c in range(3))
+    if relations & (sources | targets):
+        return False
+    if _holds_relations([cells[1] for cells in rows]):
+        return True
+    if 3 * len(relations) > len(targets) or any(map(is_number, targets)):
+        return False
+    if all(re.fullmatch("[a-z_ -]+", relation) for relation in relations):
+        return True
+    raise sample.error(0, f"{shown(rows[0][1])} in column 2 may be a protein or a kind of relation", ASK)
+
+
+def _used_columns(sample: Sheet) -> list[int]:
+    """The columns that may matter: not a running number before the others, nor an empty, unnamed one."""
+    width = len(sample.header) or commonest([len(cells) for cells in sample.cells if cells[1:]] or [1])[0]
+    first, names = sample.raw(0), list(map(simple, sample.header))
+    numbered = len(first) > 2 and counts_rows(first) and not sample.is_numeric(1)
+    if names:
+        row_names = is_index(names[0]) and (width > 3 or all(map(str.isdigit, first)) or not any(first))
+        numbered = row_names or (numbered and not _named_ends(names, [0, 1][:width]))
+    return [c for c in range(numbered and width > 2, min(width, 200)) if names or any(sample.raw(c))]
 
 
 def _named_ends(names: list[str], columns: list[int]) -> list[int]:
@@ -55,55 +140,47 @@ def _named_ends(names: list[str], columns: list[int]) -> list[int]:
     return []
 
 
-def _used_columns(sample: Sheet) -> list[int]:
-    """The columns that may matter: not a running number before the others, nor an empty, unnamed one."""
-    width = len(sample.header) or commonest([w for w in sample.widths if w > 1] or [1])[0]
-    first = sample.raw(0)
-    running = width > 2 and len(first) > 2 and counts_rows(first)
-    if sample.header:
-        index = is_index(sample.header[0]) and (width > 3 or all(map(str.isdigit, first)) or not any(first))
-        index |= (
-            running and not _named_ends(list(map(simple, sample.header)), [0, 1]) and not sample.is_numeric(1)
-        )
-    else:
-        index = running and not sample.is_numeric(1)
-    return [c for c in range(index and width > 2, min(width, 200)) if sample.header or any(sample.raw(c))]
+def _end_columns(sample: Sheet) -> list[int]:
+    """A pair of headings, else the first two columns that can hold ids: text, or whole numbers."""
 
+    def can_hold_ids(column: int) -> bool:
+        cells = sample.raw(column)
+        if sample.is_numeric(column):
+            return not any(re.search(r"[.,]\d*[1-9]|[eE]-", cell) for cell in cells)
+        return not _holds_relations(cells)
 
-def guess_columns(sample: Sheet) -> dict[str, int]:
-    """The roles `a`, `b` and, if there is one, `weight`. Where the file leaves them open, an error asks."""
-    names, columns = list(map(simple, sample.header)), _used_columns(sample)
     weight = sample.find(*WEIGHTS)
-    numeric = [c for c in columns if sample.is_numeric(c)]
-    # Ids may be whole numbers, but not fractions, nor stand before two columns of text.
-    whole = [c for c in numeric if not any(re.search(r"[.,]\d*[1-9]|[eE]-", cell) for cell in sample.raw(c))]
-    ids = [c for c in columns if c != weight and (c in whole or c not in numeric)]
-    if len(ids) == 3 and [c in numeric for c in ids] == [True, False, False] and not names:
-        ids.pop(0)
-    ends = (_named_ends(names, ids) if names else []) or ids[:2]
+    ids = [c for c in _used_columns(sample) if c != weight and can_hold_ids(c)]
+    if not sample.header and list(map(sample.is_numeric, ids)) == [True, False, False]:
+        ids.pop(0)  # a weight before the two proteins
+    ends = (_named_ends(list(map(simple, sample.header)), ids) if sample.header else []) or ids[:2]
     if len(ends) < 2:
-        cause = f"has no two columns of proteins in {shown(' | '.join(sample.cells[: sample.widths[0]]))}"
+        cause = f"has no two columns of proteins in {shown(' | '.join(sample.cells[0]))}"
         raise sample.error(0, cause, "Give one pair per line, with the same separator throughout")
+    return ends
 
-    others = [c for c in numeric if c not in ends]
-    if weight is None and len(others) > 1:
-        cause = f"has several columns that could be the weight: {', '.join(map(sample.title, others[:6]))}"
+
+def _weight_column(sample: Sheet, others: list[int]) -> dict[str, int]:
+    """The role `weight`: a column with a usual heading, or the only one of numbers among the `others`."""
+    named = sample.find(*WEIGHTS)
+    if named is not None:
+        return {"weight": named}
+    numeric = [c for c in others if sample.is_numeric(c)]
+    if len(numeric) > 1:
+        cause = f"has several columns that could be the weight: {', '.join(map(sample.title, numeric[:6]))}"
         raise InputError(cause, ASK, sample.path)
-    if weight is None and others:
-        weight = others[0]
-        if names and re.search(NOT_A_WEIGHT, names[weight]):
-            cause = (
-                f"has numbers in {sample.title(weight)}, which do not look like weights (larger is stronger)"
-            )
-            raise InputError(cause, f"{ASK}; name two for no weights", sample.path)
-    if weight is None and max(sample.widths) == 3 and 2 not in ends and any(map(is_number, sample.raw(2))):
-        weight = 2  # only some rows have a number, so reading them names the first that has none
-    if weight is None:  # as in networkx's `{'weight': 0.5}`, `score=0.5` or `50%`
-        for c in (c for c in columns if c not in ends):
-            cells = [cell for cell in sample.raw(c) if re.search(r"^(\w+[=:])?[\d.,]+[}%]?$", cell)]
-            if 2 * len(cells) > len(sample):
-                cause = f"has what may be weights, such as {shown(cells[0])}, but not as plain numbers"
-                raise InputError(
-                    cause, "Save them so, or name two `columns` (--columns) for none", sample.path
-                )
-    return dict(zip(("a", "b", "weight"), ends if weight is None else [*ends, weight]))
+    if numeric and sample.header and re.search(NOT_A_WEIGHT, simple(sample.header[numeric[0]])):
+        cause = (
+            f"has numbers in {sample.title(numeric[0])}, which do not look like weights (larger is stronger)"
+        )
+        raise InputError(cause, ASK, sample.path)
+    if numeric:
+        return {"weight": numeric[0]}
+    if sample.width == 3 and 2 in others and any(map(is_number, sample.raw(2))):
+        return {"weight": 2}  # reading them names the first row that has none
+    for column in others:  # as in networkx's `{'weight': 0.5}`, `score=0.5` or `50%`
+        cells = [cell for cell in sample.raw(column) if re.search(r"^(\w+[=:])?[\d.,]+[}%]?$", cell)]
+        if 2 * len(cells) > len(sample):
+            cause = f"has what may be weights, such as {shown(cells[0])}, but not as plain numbers"
+            raise InputError(cause, "Save them so, or name two `columns` (--columns) for none", sample.path)
+    return {}

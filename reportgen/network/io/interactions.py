@@ -1,178 +1,164 @@
-"""The rows of each network format, as pairs of proteins with a weight."""
+"""What a row says in each network format: its two proteins, whether they bind, and on what evidence."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 
-from reportgen.core.arrays import run_starts
-from reportgen.core.errors import InputError
-from reportgen.core.tables.reader import MAX_LINES
-from reportgen.core.tables.shape import commonest
 from reportgen.core.tables.sheet import Sheet, shown
 from reportgen.network.graph import Floats
-from reportgen.network.io.layouts import Found, of_organism
+from reportgen.network.io.edge_lists import EDGE_NAME
+from reportgen.network.io.formats import OTHER_ORGANISM, Format
+from reportgen.network.io.ids import MISSING, UNIPROT, Protein, of_organism, spellings
 
-MAX_PROTEINS = 1_000_000
-MAX_PUBLICATIONS = 1_000_000
-MAX_WEIGHT = 1e15
-CITATION = (MAX_PROTEINS + 1, MAX_PROTEINS + 1, MAX_PUBLICATIONS)  # a pair and a publication as one number
-NOT_PROTEINS = r"(?i)complex|chebi|chembl|pubchem|rnacentral|mirbase"  # databases of MITAB ids
-# PSI-MI terms: protein, peptide and unknown participant; then the genetic interactions, old and new.
-PROTEIN_KINDS = r"MI:032[679]|^-?$"
-GENETIC = r"(?i)genetic|suppress|synthetic|phenotypic|epistasis|MI:(0208|079[4-9]|080[0-2]|2402)"
 Mask = NDArray[np.bool_]
-Pairs = NDArray[np.int32]  # 2 × rows
+MITAB = "PSI-MITAB"
+NOT_A_PAIR = "rows dropped: not a pair of proteins"
+# Databases of MITAB ids that hold no proteins; and any PSI-MI type but protein, peptide and unknown.
+OTHER_DATABASE = re.compile(r"(?i)complex|chebi|chembl|pubchem|rnacentral|mirbase")
+OTHER_MOLECULE = r"^(?!.*MI:032[679])(psi-mi:)?\"?MI:\d{4}"
+# Genetic interactions by word and by PSI-MI term; then the SIF relations of Cytoscape and Pathway Commons.
+NOT_PHYSICAL = (
+    r"(?i)genetic|suppress|synthetic|phenotyp|epistasis|dosage|co-?expression"
+    r"|MI:(0208|079[4-9]|080[0-2]|093[1-5]|236[89]|237\d|2380|2402)"
+    r"|^(pd|pr|rc|cr|gl|pm|mp|protein-[dr]na|controls-.*|catalysis-precedes|chemical-affects|reacts-with"
+    r"|consumption-controlled-by|used-to-produce)$"
+)
+# BioGRID's two assays of a protein with an RNA, and PSI-MI's "genetic interference".
+NOT_PHYSICAL_METHOD = r"(?i)^(affinity capture-rna|protein-rna)$|MI:0254"
+GRADES = {
+    letter + sign: 3 * i + j + 1.0
+    for i, letter in enumerate("EDCBA")
+    for j, sign in enumerate(("-", "", "+"))
+}
 
 
-class Interactions:
-    """The rows read so far, with proteins and publications as numbers. Protein 0 is a missing name."""
+def one_pair_per_row(found: Format, sheet: Sheet) -> tuple[Format, Sheet]:
+    """SIF lists several targets in a row, and Cytoscape writes a whole edge in one cell."""
+    if found.title == "SIF":
+        rows = []
+        for row, cells in enumerate(sheet.rows()):
+            if len(cells) == 2:
+                raise sheet.error(row, "has a relation but no target", "Write `protein relation protein`")
+            rows += [(sheet.lines[row], [*cells[:2], target]) for target in cells[2:] or [""]]
+        return found, Sheet(sheet.path, [], sheet.marks, [cells for _, cells in rows], [n for n, _ in rows])
+    if "edge" in found.roles:
+        width, split = max(sheet.width, len(sheet.header)), []
+        for row, (name, cells) in enumerate(zip(sheet.text(found.roles["edge"]), sheet.cells)):
+            edge = EDGE_NAME.fullmatch(name)
+            if not edge:
+                raise sheet.error(row, f"{shown(name)} names no edge", "Write `source (interaction) target`")
+            split.append([*cells, *[""] * (width - len(cells)), *edge.groups()])
+        roles = found.roles | {"a": width, "type": width + 1, "b": width + 2}
+        return found._replace(roles=roles), Sheet(sheet.path, sheet.header, sheet.marks, split, sheet.lines)
+    return found, sheet
 
-    def __init__(self, found: Found, organism: str | int | None, negative_allowed: bool) -> None:
-        self.found, self.roles = found, found.roles
-        self.organism, self.negative_allowed = organism, negative_allowed
-        # Without a header to compare with, only the other rows show that `A,B,0,5` is one cell too long.
-        last = commonest(found.sample().widths)[0] - 1
-        self.cut_at_comma = (
-            found.table.separator == "," and not found.header and found.roles.get("weight") == last
-        )
-        self.counts: Counter[str] = Counter({"rows read": 0})
-        self.proteins: dict[str, int] = defaultdict(count(1).__next__, {"": 0, "-": 0})
-        self.publications: dict[str, int] = defaultdict(count().__next__)
-        self.pairs: list[Pairs] = []
-        self.weights: list[Floats] = []  # NaN where a MITAB row has no score
-        self.citations: list[NDArray[np.intp]] = []
 
-    def read(self) -> tuple[list[str], Pairs, Floats, str]:
-        """The names, the pairs as positions among them, their weights, and what the weights are."""
-        readers = {"SIF": self._sif, "BioGRID": self._biogrid, "PSI-MITAB": self._mitab}
-        for sheet in self.found.sheets():
-            readers.get(self.found.title, self._edge_list)(sheet)
-        names = list(self.proteins)[1:]
-        # Scores and counts are on different scales, so one row without a score puts the whole file on counts.
-        if self.citations and (not self.weights or any(np.isnan(block).any() for block in self.weights)):
-            keys = np.unique(np.concatenate(self.citations)) // MAX_PUBLICATIONS
-            first = run_starts(keys)
-            pairs = np.array(np.divmod(keys[first], CITATION[1]), dtype=np.int32)
-            return names, pairs, np.diff(first, append=len(keys)).astype(float), "distinct publications"
-        meaning = "MI score" if self.citations else "1"
-        if "weight" in self.roles:
-            meaning = self.found.sample().title(self.roles["weight"])
-        pairs = np.hstack([np.zeros((2, 0), np.int32), *self.pairs])
-        self.pairs.clear()
-        weights = np.concatenate([np.zeros(0), *self.weights])
-        self.weights.clear()
-        return names, pairs, weights, meaning
+def proteins(found: Format, sheet: Sheet, end: str) -> list[str]:
+    """The protein at end `a` or `b` of each row; empty or `-` where there is none."""
+    names = sheet.text(found.roles[end], required=False)
+    if found.title == MITAB:
+        accessions = {cell: _accession(cell) for cell in set(names)}
+        return [accessions[cell] for cell in names]
+    if found.title == "BioGRID":
+        symbols = sheet.text(found.roles[f"label_{end}"], required=False)
+        return [symbol if name in ("", "-") else name for name, symbol in zip(names, symbols)]
+    return names
 
-    def drop(self, keep: Mask, wanted: Sequence[bool] | Mask, reason: str) -> None:
-        """Clear `keep` where a row is not `wanted`. Each row is counted under its first reason."""
-        dropped = keep & ~np.asarray(wanted, dtype=bool)
-        if dropped.any():
-            self.counts[reason] += int(dropped.sum())
-            keep &= ~dropped
 
-    def _text(self, sheet: Sheet, role: str) -> list[str]:
-        return sheet.text(self.roles[role], required=False)
-
-    def _matches(self, sheet: Sheet, role: str, pattern: str) -> Mask:
-        cells = sheet.raw(self.roles[role]) if role in self.roles else [""] * len(sheet)
-        verdicts = {cell: bool(re.search(pattern, cell.strip())) for cell in set(cells)}
-        return np.array([verdicts[cell] for cell in cells])
-
-    def _number(self, names: Sequence[str]) -> NDArray[np.int32]:
-        return np.fromiter(map(self.proteins.__getitem__, names), np.int32, len(names))
-
-    def _paired(self, ends: Iterable[NDArray[np.int32]]) -> Pairs:
-        pairs = np.stack(list(ends))
-        self.counts["rows read"] += pairs.shape[1]
-        self._check(len(self.proteins) - 2, MAX_PROTEINS, "proteins")
-        self._check(self.counts["rows read"], MAX_LINES, "pairs")
-        return pairs
-
-    def _check(self, found: int, limit: int, what: str) -> None:
-        if found > limit:
-            cause = f"has more than the limit of {limit:,} {what}"
-            raise InputError(cause, "Filter it first", self.found.table.path)
-
-    def _select(self, sheet: Sheet, pairs: Pairs) -> Mask:
-        """The rows of a physical interaction between two different proteins of the wanted organism."""
-        keep = np.ones(pairs.shape[1], dtype=bool)
-        self.drop(keep, (pairs[0] > 0) & (pairs[1] > 0), "rows dropped: not a pair of proteins")
-        if "type" in self.roles:
-            self.drop(keep, ~self._matches(sheet, "type", GENETIC), "rows dropped: not physical")
-        for role in ("organism_a", "organism_b", "string_id"):
-            if self.organism is not None and role in self.roles:
-                wanted = of_organism(sheet.raw(self.roles[role]), self.organism)
-                self.drop(keep, wanted, "rows dropped: another organism")
-        self.drop(keep, pairs[0] != pairs[1], "rows dropped: a protein with itself")
-        return keep
-
-    def _add(self, pairs: Pairs, keep: Mask, weights: Floats) -> None:
-        self.pairs.append(pairs.compress(keep, axis=1))
-        self.weights.append(weights[keep])
-
-    def _cite(self, pairs: Pairs, keep: Mask, publications: list[list[str]]) -> None:
-        cited = [(r, self.publications[p]) for r in np.flatnonzero(keep).tolist() for p in publications[r]]
-        self._check(len(self.publications), MAX_PUBLICATIONS, "publications")
-        rows, numbers = np.array(cited, dtype=np.intp).reshape(-1, 2).T
-        self.citations.append(
-            np.asarray(np.ravel_multi_index((*np.sort(pairs[:, rows], 0), numbers), CITATION))
-        )
-
-    def _edge_list(self, sheet: Sheet) -> None:
-        ends = (sheet.distinct(self.roles[end]) for end in "ab")
-        pairs = self._paired(self._number(names)[places] for names, places in ends)
-        for row in np.flatnonzero(~pairs.all(axis=0)).tolist():
-            cell = sheet.cells[sheet.starts[row]]
-            if sheet.widths[row] == 1 and re.search(r"\S[\s,;]+\S", cell):
-                raise sheet.error(
-                    row, f"{shown(cell)} is not split as the other rows are", "Mend or remove it"
-                )
-        keep = self._select(sheet, pairs)
-        weights = sheet.numbers(self.roles["weight"], keep) if "weight" in self.roles else np.ones(len(sheet))
-        if self.cut_at_comma and any(beyond := sheet.raw(self.roles["weight"] + 1)):
-            row = beyond.index(max(beyond))
-            raise sheet.error(row, "has more cells than the other rows", "Write decimals with a point")
-        if weights.max() > MAX_WEIGHT:
-            cause = f"the weight is above the limit of {MAX_WEIGHT:g}"
-            raise sheet.error(int(weights.argmax()), cause, "Scale the weights down")
-        if weights.min() < 0 and not self.negative_allowed:
-            remedy = "Larger must mean stronger; `min_weight: 0` (--min-weight 0) drops the negative ones"
-            raise sheet.error(int(np.argmax(weights < 0)), "the weight is negative", remedy)
-        self._add(pairs, keep, weights)
-
-    def _sif(self, sheet: Sheet) -> None:
-        """A source, a relation and any number of targets; or a protein alone."""
-        if 2 in sheet.widths:
-            remedy = "Write `protein relation protein`"
-            raise sheet.error(sheet.widths.index(2), "has a relation but no target", remedy)
-        found = [(cells[0], end) for cells in sheet.rows() for end in cells[2:] or [""]]
-        pairs = self._paired(map(self._number, zip(*found)))
-        self._add(pairs, self._select(sheet, pairs), np.ones(pairs.shape[1]))
-
-    def _biogrid(self, sheet: Sheet) -> None:
-        columns = (zip(self._text(sheet, end), self._text(sheet, f"symbol_{end}")) for end in "ab")
-        ends = ([symbol if name in ("", "-") else name for name, symbol in column] for column in columns)
-        pairs = self._paired(map(self._number, ends))
-        self._cite(pairs, self._select(sheet, pairs), [[cell] for cell in self._text(sheet, "publication")])
-
-    def _mitab(self, sheet: Sheet) -> None:
-        pairs = self._paired(self._number([*map(_accession, self._text(sheet, end))]) for end in "ab")
-        pairs *= self._matches(sheet, "kind_a", PROTEIN_KINDS) & self._matches(sheet, "kind_b", PROTEIN_KINDS)
-        keep = self._select(sheet, pairs)
-        self.drop(keep, ~self._matches(sheet, "negative", "(?i)^true$"), "rows dropped: said not to interact")
-        # One paper may be listed under several databases, so PubMed's ids are counted where there are any.
-        cells = [cell.strip().casefold() for cell in sheet.raw(self.roles["publication"])]
-        self._cite(pairs, keep, [re.findall(r"pubmed:[^|(]+", c) or c.split("|")[:1] for c in cells])
-        scores = (re.search(r"(?i)mi-?score:(\d*\.?\d+)", c) for c in sheet.raw(self.roles["confidence"]))
-        self._add(pairs, keep, np.array([min(float(s[1]), MAX_WEIGHT) if s else np.nan for s in scores]))
+def _references(cell: str) -> list[tuple[str, str]]:
+    """The database and id of each `database:id(remark)` in a MITAB cell. DIP names no database."""
+    found = (
+        re.fullmatch(r'(?:([^:"]*):)?(?:"([^"]*)"|(.*?))(?:\(.*\))?', part.strip())
+        for part in cell.split("|")
+    )
+    return [(part[1] or "", part[2] or part[3] or "") for part in found if part]
 
 
 def _accession(cell: str) -> str:
     """UniProt's id among those of a MITAB interactor, else the first; nothing if it is no protein."""
-    ids = [part.partition(":") for part in cell.split("|")]
-    database, _, accession = next((i for i in ids if i[0].casefold().startswith("uniprot")), ids[0])
-    return "" if re.match(NOT_PROTEINS, database) else accession.partition("(")[0].strip('"')
+    references = _references(cell) or [("", "")]
+    database, name = next((r for r in references if r[0].casefold().startswith("uniprot")), references[0])
+    return "" if OTHER_DATABASE.match(database) else name
+
+
+def described(found: Format, name: str, label: str, aliases: str) -> Protein:
+    """A protein with the gene name and other ids that its row gives."""
+    if found.title == MITAB:
+        gene = re.search(r':"?([^:|"\s]+?)"?\(gene name\)', f"{label}|{aliases}")
+        others = [
+            i for source, i in _references(aliases) if "locuslink" in source or re.fullmatch(UNIPROT, i)
+        ]
+        label = gene[1] if gene else ""
+    else:
+        others = [form for alias in aliases.split("|") for form in spellings(alias.strip())]
+    label = "" if label.strip() in MISSING else label.strip()
+    return Protein((name, label) if label else (name,), tuple(i for i in others if i not in MISSING), label)
+
+
+def exclusions(found: Format, sheet: Sheet, organism: str | int | None) -> list[tuple[str, Mask]]:
+    """Each reason to drop a row, with the rows that it applies to."""
+    rules = (
+        (NOT_A_PAIR, "kind_a", OTHER_MOLECULE),
+        (NOT_A_PAIR, "kind_b", OTHER_MOLECULE),
+        ("rows dropped: not physical", "type", NOT_PHYSICAL),
+        ("rows dropped: not physical", "method", NOT_PHYSICAL_METHOD),
+        ("rows dropped: said not to interact", "negative", "(?i)^true$"),
+    )
+    excluded = [
+        (why, _matches(found.cells(sheet, role), rule)) for why, role, rule in rules if role in found.roles
+    ]
+    for role in ("organism_a", "organism_b", "string_id"):
+        if organism is not None and role in found.roles:
+            cells = found.cells(sheet, role)
+            cells = [cell.partition(".")[0] for cell in cells] if role == "string_id" else cells
+            excluded.append((OTHER_ORGANISM, ~np.array(of_organism(cells, organism))))
+    return excluded
+
+
+def _matches(cells: list[str], pattern: str) -> Mask:
+    verdicts = {cell: bool(re.search(pattern, cell.strip())) for cell in set(cells)}
+    return np.array([verdicts[cell] for cell in cells])
+
+
+def publications(found: Format, sheet: Sheet) -> list[list[str]]:
+    """Each row's papers: its PubMed ids if it has any, since other databases list the same paper again."""
+    cells = [cell.strip().casefold() for cell in found.cells(sheet, "publication")]
+    return [re.findall(r"pubmed:[^|(]+", cell) or cell.split("|")[:1] for cell in cells]
+
+
+def with_grades(found: Format) -> Format:
+    """A column of weights that holds letter grades, from A+ down, gets the role `grade`."""
+    cells = [cell for cell in found.cells(found.body.sample(), "weight") if cell]
+    if not cells or not all(cell in GRADES for cell in cells):
+        return found
+    return found._replace(roles={"grade" if role == "weight" else role: c for role, c in found.roles.items()})
+
+
+def weighting(found: Format) -> str:
+    """What `weights` gives for this file."""
+    if "grade" in found.roles:
+        return f"the grades in {found.body.sample().title(found.roles['grade'])}"
+    if "weight" in found.roles:
+        return found.body.sample().title(found.roles["weight"])
+    if "publication" in found.roles:
+        return "MI score"
+    return "the number of screens" if "screen_1" in found.roles else "1"
+
+
+def weights(found: Format, sheet: Sheet, needed: Mask) -> Floats:
+    """The weight of each row that is `needed`. In BioGRID and MITAB, NaN where a row has no score."""
+    if "grade" in found.roles:
+        grades = np.array([GRADES.get(cell.strip(), np.nan) for cell in found.cells(sheet, "grade")])
+        for row in np.flatnonzero(np.isnan(grades) & needed)[:1]:
+            raise sheet.error(row, "has no grade from A+ to E-, as the other rows do", "Mend or remove it")
+        return grades
+    if "weight" in found.roles:
+        return sheet.numbers(found.roles["weight"], needed)
+    if "publication" in found.roles:
+        scores = (
+            re.search(r"(?i)mi-?score:\"?(\d*\.?\d+)", cell) for cell in found.cells(sheet, "confidence")
+        )
+        return np.array([float(score[1]) if score else np.nan for score in scores])
+    screens = [column for role, column in found.roles.items() if role.startswith("screen_")]
+    return sheet.matrix(screens).sum(axis=1) if screens else np.ones(len(sheet))

@@ -2,116 +2,155 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
 from reportgen.core.errors import InputError
 from reportgen.core.files import MIB, UNDECODABLE, PathLike
 from reportgen.core.tables.reader import TextTable
-from reportgen.core.tables.shape import is_index
-from reportgen.core.tables.sheet import simple
-from reportgen.network.io.catalogues import MISSING, split_list
-from reportgen.network.io.layouts import NAMES, PROTEIN, Found, Report, nothing_left, recognise
+from reportgen.core.tables.shape import is_index, most
+from reportgen.core.tables.sheet import Sheet, simple
+from reportgen.network.io.formats import NAMES, PROTEIN, Format, Report, check_limit, nothing_left, recognise
+from reportgen.network.io.ids import MISSING, Protein, spellings, split_list
 
 MAX_BYTES = 512 * MIB
 MAX_IDS = 8_000_000
-LABELS = "genesymbol symbol standardname genestandardname genenamesprimary genename gene name genenames"
-ALIASES = r"alias|synonym|prev|^genenames$"
+KEYS = f"hgncid ensemblgeneid genestableid {PROTEIN}"
+LABELS = (
+    "genesymbol symbol approvedsymbol hgncsymbol standardname genestandardname genenamesprimary genename "
+    "externalgenename preferredname gene name genenames"
+)
+ALIASES = r"^(?!.*(aliasname|prev.*name)).*(alias|synonym|prev)|^genenames$"
 NOT_IDS = (
     r"descr|annot|function|proteinname|length|mass|start|end$|stop|chrom|strand|organism|tax|status|review|"
-    r"note|comment|crossref|pfam"
+    r"note|comment|crossref|pfam|date|location|locus(type|group)|genegroup|pubmed|approvedname|aliasname|prev"
 )
+NUMBERED_IDS = r"entrez|ncbi|geneid|^gene$|^id$|^$"  # other columns of numbers would pass for Entrez ids
+# In files with one alias per row, the sources that give the gene name, best first.
+LABEL_SOURCES = (
+    "Gene_Name", "Ensembl_HGNC_symbol", "Ensembl_HGNC", "SGD_PRIMARY", "UniProt_GN_Name",
+    "BLAST_UniProt_GN_Name", "Ensembl_UniProt_GN", "RefSeq_gene", "Ensembl_EntrezGene",
+    "BLAST_UniProt_GN", "KEGG_NAME",
+)  # fmt: skip
 PHRASE = re.compile(r"[a-z]{3}[^ ]{0,30} | [a-z]{3}")
+Entry = tuple[Protein, int]  # what one row says, and how far down `LABEL_SOURCES` its gene name is
 
 
-class Protein(NamedTuple):
-    ids: tuple[str, ...]  # the first is the table's own
-    aliases: tuple[str, ...]  # ids that count only where no protein has them as its own
-    label: str  # the gene name, if any
+def _digit_share(cells: list[str]) -> float:
+    text = "".join(cells)
+    return sum(map(str.isdigit, text)) / len(text) if text else 1
 
 
-def _unnamed(found: Found) -> Found:
+def _unnamed(found: Format) -> Format:
     """A file in no published layout: every column of single words that tell its rows apart holds ids."""
-    sample = found.sample()
-    headings = [*map(simple, found.header)][:100] or [""] * min(max(sample.widths), 100)
+    sample = found.body.sample()
+    headings = [*map(simple, sample.header)][:100] or [""] * min(sample.width, 100)
     ids, aliases = [], []
-    for c in range(bool(found.header) and is_index(found.header[0]), len(headings)):
+    for c in range(bool(sample.header) and is_index(sample.header[0]), len(headings)):
         cells = [cell for cell in sample.raw(c) if cell not in MISSING]
-        words = 2 * sum(bool(PHRASE.search(cell)) for cell in cells) <= len(cells)
-        distinct = c < 2 or 2 * len(set(cells)) >= len(cells)
+        words = not most([PHRASE.search(cell) for cell in cells])
+        distinct = c < 2 or 2 * len(set(cells)) >= len(cells) or headings[c] in f"{KEYS} {LABELS}".split()
+        stray_numbers = (
+            len(headings) > 2 and sample.is_numeric(c) and not re.search(NUMBERED_IDS, headings[c])
+        )
         if re.search(ALIASES, headings[c]):
             aliases.append(c)
-        elif words and distinct and not re.search(NOT_IDS, headings[c]):
+        elif words and distinct and not stray_numbers and not re.search(NOT_IDS, headings[c]):
             ids.append(c)
     if not ids or len(ids + aliases) < 2:
-        raise InputError(
-            "has no two columns of ids", "Give one protein per row, with its ids", found.table.path
-        )
-    label = sample.find(*LABELS.split()) if found.header else (ids + aliases)[1]
-    key = sample.find(*PROTEIN.split())
-    key = key if key in ids and key != label else next((c for c in ids if c != label), ids[0])
-    roles = {"key": key, **{f"id_{c}": c for c in ids}, **{f"aliases_{c}": c for c in aliases}}
-    return found._replace(
-        title="table of ids", roles=roles | ({"label": label} if label in ids + aliases else {})
-    )
+        raise InputError("has no two columns of ids", "Give one protein per row, with its ids", found.path)
+    label = next((c for c in map(sample.find, LABELS.split()) if c in ids + aliases), None)
+    if label is None:  # gene names have fewer digits than accessions
+        label = min(ids[1:] + ids[:1], key=lambda c: _digit_share(sample.raw(c)))
+    key = next((c for c in [*map(sample.find, KEYS.split()), *ids] if c in ids and c != label), ids[0])
+    roles = {
+        "key": key,
+        **{f"id_{c}": c for c in ids},
+        **{f"aliases_{c}": c for c in aliases},
+        "label": label,
+    }
+    return Format(found.body, "table of ids", roles)
 
 
 def _ids(cell: str) -> list[str]:
     """The ids in a cell, without the phrases that some tables list among aliases."""
-    if cell.isalnum():
+    if cell.isalnum() or not cell:
         return [] if cell in MISSING else [cell]
     names = (name for part in re.split("[|;]", cell) if not PHRASE.search(part) for name in split_list(part))
     return [name for name in names if name not in MISSING and UNDECODABLE not in name]
+
+
+def _rows(found: Format, sheet: Sheet) -> Iterator[Entry]:
+    alias_columns = [c for role, c in found.roles.items() if role.startswith("aliases")]
+    roles = [role for role in found.roles if role != "source" and found.roles[role] not in alias_columns]
+    own = zip(*(sheet.text(c, required=False) for c in dict.fromkeys(map(found.roles.__getitem__, roles))))
+    labels, sources = found.cells(sheet, "label"), found.cells(sheet, "source")
+    for cells, label, source, *more in zip(own, labels, sources, *map(sheet.raw, alias_columns)):
+        if found.title == "SGD features" and not cells[0]:
+            continue  # a part of a gene, such as an exon
+        ids = [name for cell in cells for name in _ids(cell)]
+        if ids and "string_id" in found.roles:
+            ids.insert(0, ids[0].partition(".")[2])
+        rank = min((LABEL_SOURCES.index(s) for s in source.split() if s in LABEL_SOURCES), default=None)
+        genes = _ids(label if rank is None else more[0])
+        aliases = tuple(name for cell in more for name in _ids(cell))
+        yield Protein(tuple(ids), aliases, genes[0] if genes else ""), rank or 0
+
+
+def _subunits(found: Format, sheet: Sheet) -> Iterator[Entry]:
+    """CORUM lists a complex's subunits once for each kind of id, in the same order."""
+    for *cells, genes in zip(*found.ids(sheet, "members"), found.cells(sheet, "members_genes")):
+        accessions, *others, labels = ([name.strip() for name in cell.split(";")] for cell in (*cells, genes))
+        aligned = [names for names in others if len(names) == len(accessions)]
+        for i, ids in enumerate(zip(accessions, *aligned)):
+            label = labels[i] if len(labels) == len(accessions) and labels[i] not in MISSING else ""
+            yield Protein(tuple(name for name in ids if name not in MISSING), (), label), 0
 
 
 def parse_names(path: PathLike) -> tuple[list[Protein], Report]:
     """The proteins, and how the file was understood. Rows with the same first id are one protein."""
     found = recognise(TextTable(path, MAX_BYTES), NAMES)
     found = found if found.title else _unnamed(found)
-    alias_columns = [c for role, c in found.roles.items() if role.startswith("aliases")]
-    id_columns = [c for c in dict.fromkeys(found.roles.values()) if c not in alias_columns]
     ids: dict[str, dict[str, None]] = defaultdict(dict)
     aliases: dict[str, set[str]] = defaultdict(set)
-    labels: dict[str, str] = {}
+    labels: dict[str, tuple[int, str]] = {}
     read = total = 0
-    for sheet in found.sheets():
-        blank = [""] * len(sheet)
-        own = zip(*(sheet.text(c, required=False) for c in id_columns))
-        shown = sheet.raw(found.roles["label"]) if "label" in found.roles else blank
-        for cells, label, *more in zip(own, shown, *map(sheet.raw, alias_columns)):
-            if found.title == "SGD features" and not cells[0]:
-                continue  # a part of a gene, such as an exon
-            if names := [name for cell in cells if cell for name in _ids(cell)]:
-                if "string_id" in found.roles:
-                    names.insert(0, names[0].partition(".")[2])
-                others = [name for cell in more if cell for name in _ids(cell)]
-                ids[names[0]].update(dict.fromkeys(names))
-                aliases[names[0]].update(others)
-                labels[names[0]] = labels.get(names[0]) or next(iter(_ids(label)), "")
-                total += len(names) + len(others)
+    for sheet in found.body.sheets():
+        for protein, rank in (_subunits if found.title == "CORUM" else _rows)(found, sheet):
+            if not protein.ids:
+                continue
+            key = protein.ids[0]
+            ids[key].update(dict.fromkeys(protein.ids))
+            aliases[key].update(protein.aliases)
+            if protein.label and (key not in labels or rank < labels[key][0]):
+                labels[key] = rank, protein.label
+            total += len(protein.ids) + len(protein.aliases)
         read += len(sheet)
-        if total > MAX_IDS:
-            raise InputError(f"has more than the limit of {MAX_IDS:,} ids", "Filter it first", path)
+        check_limit(total, MAX_IDS, "ids", path)
     if not ids:
         raise nothing_left("ids", {"rows read": read}, path)
-    proteins = [Protein(tuple(ids[key]), tuple(sorted(aliases[key])), labels[key]) for key in sorted(ids)]
+    proteins = [
+        Protein(tuple(ids[k]), tuple(sorted(aliases[k])), labels.get(k, (0, ""))[1]) for k in sorted(ids)
+    ]
     return proteins, Report(found.title, {"rows read": read, "proteins": len(proteins)})
 
 
-def read_names(path: PathLike) -> list[Protein]:
-    """Each protein of a table that links ids, with its `ids`, `aliases` and gene name (`label`)."""
-    return parse_names(path)[0]
+class Names:
+    """Finds the protein that an id stands for: by its first id, then its other ids, then its aliases."""
 
+    def __init__(self, proteins: Iterable[Protein]) -> None:
+        self._claims: dict[str, list[tuple[int, str, Protein]]] = defaultdict(list)
+        for protein in proteins:
+            for rank, names in enumerate((protein.ids[:1], protein.ids[1:], protein.aliases)):
+                for name in names:
+                    for form in spellings(name):
+                        self._claims[form.casefold()].append((rank + 3 * (form != name), form, protein))
 
-def owners(proteins: Iterable[Protein]) -> dict[str, Protein]:
-    """The protein that each id stands for, in any letter case. An id that several share stands for none."""
-    claims: dict[str, tuple[int, Protein | None]] = {}
-    for protein in proteins:
-        for rank, names in enumerate((protein.ids[:1], protein.ids[1:], protein.aliases)):
-            for name in map(str.casefold, names):
-                best, owner = claims.get(name, (3, None))
-                if rank < best:
-                    claims[name] = rank, protein
-                elif rank == best and owner is not protein:
-                    claims[name] = rank, None
-    return {name: protein for name, (_, protein) in claims.items() if protein}
+    def owner(self, name: str, any_case: bool = True) -> Protein | None:
+        """An id that several proteins share stands for none. Letter case counts where it tells them apart."""
+        claims = self._claims.get(name.casefold())
+        if claims:
+            claims = [claim for claim in claims if claim[1] == name] or (claims if any_case else [])
+        if not claims:
+            return None
+        best, _, owner = min(claims, key=lambda claim: claim[0])
+        return None if any(rank == best and other is not owner for rank, _, other in claims) else owner

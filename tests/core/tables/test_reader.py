@@ -11,8 +11,7 @@ from study_forms import FORMS, delimited, save, table
 
 from reportgen.core.errors import InputError
 from reportgen.core.files import decode
-from reportgen.core.tables import reader
-from reportgen.core.tables.grid import Grid
+from reportgen.core.tables import lines
 from reportgen.core.tables.reader import read_table
 
 ROWS = table("""
@@ -47,7 +46,7 @@ def test_what_the_csv_module_writes_is_read_back_in_blocks_of_any_size(
     content = delimited([("name", "label", "weight"), *((*row, n) for n, row in enumerate(rows))], separator)
     path = save(tmp_path_factory.mktemp("table"), content.encode("utf-16"))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(reader, "BLOCK", block + 1)
+        patch.setattr(lines, "BLOCK", block + 1)
         sheet = read_table(path)
     assert list(zip(sheet.text(0), sheet.text(1))) == rows
     assert list(sheet.lines) == list(range(2, len(rows) + 2))
@@ -77,22 +76,6 @@ def test_numbers(tmp_path, cells, expected):
             sheet.numbers(1)
     else:
         assert sheet.numbers(1).tolist() == expected
-
-
-@given(
-    st.lists(
-        st.text("ab", min_size=1, max_size=3).map(lambda end: "x" * 7 * end.count("a") + end),
-        min_size=1,
-        max_size=200,
-    ),
-    st.sampled_from("\t, "),
-)
-def test_a_grid_compares_cells_as_strings_would(words, separator):
-    data = "".join(f"{a}{separator}{b}\n" for a, b in zip(words, words[::-1])).encode()
-    grid = Grid("grid", [], [], data, separator, 1)
-    for column, expected in enumerate((words, words[::-1], [""] * len(words))):
-        values, places = grid.distinct(column)
-        assert [values[place] for place in places] == grid.raw(column) == expected
 
 
 def test_the_decimal_mark_of_one_column_settles_another(tmp_path):

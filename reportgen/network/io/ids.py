@@ -1,0 +1,87 @@
+"""How files write proteins and organisms."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from reportgen.core.tables.sheet import simple
+
+MISSING = ("", "-", "None", "null", "nan")
+UNIPROT = r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2}"
+ISOFORM = re.compile(rf"({UNIPROT})-(?:PRO_)?\d+")
+VERSIONED = re.compile(r"(ENS[A-Z]*\d{11}|[ANWXY][MP]_\d{6,}|AT[1-5CM]G\d{5})\.\d+")
+SEQUENCE_ID = re.compile(r"(sp|tr|gi|ref)\|")
+# fmt: off
+SPECIES = (
+    ("9606", "human", "Homo sapiens"),
+    ("10090", "mouse", "Mus musculus"),
+    ("10116", "rat", "Rattus norvegicus"),
+    ("9913", "cow", "bovine", "Bos taurus"),
+    ("9823", "pig", "Sus scrofa"),
+    ("7955", "zebrafish", "Danio rerio"),
+    ("559292", "4932", "yeast", "Saccharomyces cerevisiae", "S. cerevisiae"),
+    ("284812", "4896", "fission yeast", "Schizosaccharomyces pombe", "S. pombe"),
+    ("7227", "fly", "Drosophila melanogaster"),
+    ("6239", "worm", "Caenorhabditis elegans", "C. elegans"),
+    ("3702", "arabidopsis", "Arabidopsis thaliana"),
+    ("83333", "511145", "316407", "E. coli", "Escherichia coli"),
+)
+# fmt: on
+
+
+class Protein(NamedTuple):
+    ids: tuple[str, ...]  # the first is the table's own
+    aliases: tuple[str, ...]  # ids that count only where no protein has them as its own
+    label: str  # the gene name, if any
+
+
+def parent(name: str) -> str:
+    """The UniProt entry of an isoform (`P12345-2`) or processed chain (`P12345-PRO_0000012345`)."""
+    isoform = ISOFORM.fullmatch(name)
+    return isoform[1] if isoform else name
+
+
+def spellings(name: str) -> list[str]:
+    """The id, then the bare ones in `sp|P12345|NAME`, `4932.YAL001C`, `ENSG00000143933.16` or `604.0`."""
+    if name.isalnum():
+        return [name]
+    bare = re.sub(r"^\d+\.(?=\D)|(?<=\d)\.0$", "", name)
+    forms = [name, *filter(None, name.split("|")[1:]), bare]
+    plain = [found[1] if (found := VERSIONED.fullmatch(form)) else parent(form) for form in forms]
+    return list(dict.fromkeys(forms + plain))
+
+
+def split_list(cell: str) -> list[str]:
+    """The items of `A;B`, `A, B`, `A B`, `A(1)|B(2)` or `['A', 'B']`.
+
+    Gene names such as `ARG5,6`, `IMP2'` and `l(3)mbt` stay whole, and so does `sp|P12345|NAME`.
+    """
+    if cell.isalnum():
+        return [cell]
+    if re.fullmatch(r"[\[{].*[\]}]|\(.*,.*\)", cell):
+        cell = re.sub(r"(?<![\w')])'([^']*)'", r"\1", cell[1:-1])
+    words = re.split(r"[\s;]|(?<![A-Z]\d),|,(?!\d\b)", cell.replace('"', ""))
+    items = [
+        item for word in words for item in ([word] if SEQUENCE_ID.match(word) else word.split("|")) if item
+    ]
+    counted = [re.fullmatch(r"(.+)\(\d+\)", item) for item in items]
+    stoichiometry = len(items) > 1 and all(counted)
+    return [
+        found[1] if found and (stoichiometry or re.match(UNIPROT, item)) else item
+        for item, found in zip(items, counted)
+    ]
+
+
+def species(organism: str | int) -> set[str] | None:
+    """All names of this taxon or common species, as `simple` writes them; None for any other word."""
+    wanted = simple(str(organism))
+    known = next((names for names in SPECIES if wanted in map(simple, names)), None)
+    return set(map(simple, known)) if known else {wanted} if wanted.isdigit() else None
+
+
+def of_organism(cells: Sequence[str], organism: str | int) -> list[bool]:
+    """Which cells, such as `9606`, `Human` or `taxid:9606(human)`, name this organism."""
+    names = species(organism) or {simple(str(organism))}
+    parts = {cell: re.split(r'[:()|"]|(?<=\d)\.', cell) for cell in set(cells)}
+    verdicts = {cell: not names.isdisjoint(map(simple, found)) for cell, found in parts.items()}
+    return [verdicts[cell] for cell in cells]

@@ -1,0 +1,248 @@
+"""A network from a file: find its format, collect its rows, name each protein once, merge the pairs."""
+
+import re
+from collections import Counter, defaultdict
+from itertools import compress, count
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reportgen.core.arrays import run_starts
+from reportgen.core.files import PathLike
+from reportgen.core.tables.lines import MAX_LINES
+from reportgen.core.tables.reader import TextTable
+from reportgen.core.tables.shape import commonest, most
+from reportgen.core.tables.sheet import Sheet, shown
+from reportgen.network.graph import Floats, Network, merge
+from reportgen.network.io import edge_lists, interactions
+from reportgen.network.io.formats import (
+    NETWORKS,
+    Columns,
+    Format,
+    Report,
+    check_limit,
+    nothing_left,
+    recognise,
+)
+from reportgen.network.io.ids import Protein, parent
+from reportgen.network.io.interactions import NOT_A_PAIR, Mask
+
+MAX_PROTEINS = 1_000_000
+MAX_PUBLICATIONS = 1_000_000
+MAX_WEIGHT = 1e15
+STRING = "STRING download"
+ITSELF = "rows dropped: a protein with itself"
+Pairs = NDArray[np.int32]  # 2 × rows
+
+
+class NetworkFile(NamedTuple):
+    network: Network
+    report: Report
+    proteins: list[Protein]  # those for which the file gives a gene name or other ids
+
+
+class Rows(NamedTuple):
+    """The rows that may be edges, with proteins and publications as numbers."""
+
+    names: list[str]
+    pairs: Pairs
+    weights: Floats
+    citations: NDArray[np.intp]  # 2 × citations: a row and a publication
+    described: dict[str, Protein]
+
+
+def parse_network(
+    path: PathLike,
+    columns: Columns = (),
+    min_weight: float | None = None,
+    organism: str | int | None = None,
+    header: bool | None = None,
+) -> NetworkFile:
+    """`read_network`, with how the file was understood."""
+    found = _format(path, columns, header)
+    counts: Counter[str] = Counter({"rows read": 0})
+    rows = _collect(found, organism, min_weight is not None, counts)
+    members = _members(found, rows, counts)
+    leaders = _leaders(members)
+    names = sorted(set(leaders))
+    number = {name: i for i, name in enumerate(names)}
+    pairs = np.array([number[name] for name in leaders], dtype=np.int32)[rows.pairs]
+    keep = np.ones(len(rows.weights), bool)
+    _drop(keep, (pairs[0] == pairs[1]) | _share_a_member(members, rows.pairs), ITSELF, counts)
+
+    # Scores and counts are on different scales, so one row without a score puts the whole file on counts.
+    weights, meaning = rows.weights, interactions.weighting(found)
+    if np.isnan(weights[keep]).any():
+        cited, papers = rows.citations[:, keep[rows.citations[0]]]
+        (pairs, weights), meaning = _count_publications(pairs[:, cited], papers), "distinct publications"
+        keep = np.ones(len(weights), bool)
+    if min_weight:
+        _drop(keep, weights < min_weight, f"dropped: weight below {min_weight:g}", counts)
+    _drop(keep, weights <= 0, "dropped: weight not above 0", counts)
+    if not keep.any():
+        raise nothing_left("pair of proteins", counts, path, organism)
+
+    proteins = _described(rows, members, leaders)
+    del rows
+    pairs, weights = pairs.compress(keep, axis=1), weights[keep]
+    network, conflicts = merge(names, pairs[0], pairs[1], weights)
+    counts["repeats of a pair"] = len(weights) - len(network.edges)
+    counts["pairs with conflicting weights"] = conflicts
+    spellings = len(network.proteins) - len(set(map(str.casefold, network.proteins)))
+    counts["ids kept apart from another that differs only in letter case"] = spellings
+    noted = dict(+counts)
+    if min_weight and f"dropped: weight below {min_weight:g}" not in noted:
+        noted[
+            f"dropped: weight below {min_weight:g}, as weights are {weights.min():g} to {weights.max():g}"
+        ] = 0
+    noted |= {"proteins": len(network.proteins), "edges": len(network.edges)}
+    report = Report(f"{found.title}; weight: {meaning}", noted)
+    return NetworkFile(network, report, [one for one in proteins if one.ids[0] in network.index])
+
+
+def _format(path: PathLike, columns: Columns, header: bool | None) -> Format:
+    declared = recognise(TextTable(path), NETWORKS, header)
+    found = interactions.with_grades(edge_lists.choose(declared, columns, header))
+    if found.title not in (STRING, edge_lists.EDGE_LIST):
+        return found
+    # STRING's ids keep their taxon prefix in tables cut from its downloads, under any header or none.
+    prefixed = re.compile(r"\d+\.\S+" if declared.title == STRING else r"\d{3,}\.[A-Za-z]\S*")
+    if most([prefixed.fullmatch(cell) for end in "ab" for cell in found.cells(found.body.sample(), end)]):
+        return Format(found.body, STRING, found.roles | {"string_id": found.roles["a"]})
+    return found._replace(title=edge_lists.EDGE_LIST)
+
+
+def _drop(keep: Mask, unwanted: Mask, reason: str, counts: Counter[str]) -> None:
+    """Clear `keep` where a row is `unwanted`. Each row is counted under its first reason."""
+    if unwanted.any():
+        counts[reason] += int(np.count_nonzero(keep & unwanted))
+        keep &= ~unwanted
+
+
+def _collect(file: Format, organism: str | int | None, negative_allowed: bool, counts: Counter[str]) -> Rows:
+    numbers: dict[str, int] = defaultdict(count().__next__, {"": -1, "-": -1})
+    papers: dict[str, int] = defaultdict(count().__next__)
+    other_ids: dict[str, tuple[str, str]] = {}
+    all_pairs, all_weights, citations = (
+        [np.zeros((2, 0), np.int32)],
+        [np.zeros(0)],
+        [np.zeros((2, 0), np.intp)],
+    )
+    width, kept = commonest(list(map(len, file.body.sample().cells)))[0], 0
+    for block in file.body.sheets():
+        found, sheet = interactions.one_pair_per_row(file, block)
+        ends = {end: interactions.proteins(found, sheet, end) for end in "ab"}
+        pairs = np.array([np.fromiter(map(numbers.__getitem__, names), np.int32) for names in ends.values()])
+        counts["rows read"] += len(sheet)
+        keep = np.ones(len(sheet), bool)
+        _drop(keep, pairs.min(axis=0) < 0, NOT_A_PAIR, counts)
+        _check_cells(found, sheet, keep, width)
+        for reason, unwanted in interactions.exclusions(found, sheet, organism):
+            _drop(keep, unwanted, reason, counts)
+        _drop(keep, pairs[0] == pairs[1], ITSELF, counts)
+
+        weights = np.where(keep, interactions.weights(found, sheet, keep), 0)
+        _check_weights(sheet, weights, negative_allowed)
+        all_pairs.append(pairs.compress(keep, axis=1))
+        all_weights.append(weights[keep])
+        if "publication" in found.roles:
+            cited = compress(interactions.publications(found, sheet), keep)
+            pairs_of = [(row, papers[paper]) for row, listed in enumerate(cited, kept) for paper in listed]
+            citations.append(np.array(pairs_of, dtype=np.intp).reshape(-1, 2).T)
+        for end, names in ends.items():
+            if f"label_{end}" in found.roles or f"alias_{end}" in found.roles:
+                given = zip(found.cells(sheet, f"label_{end}"), found.cells(sheet, f"alias_{end}"))
+                other_ids.update(compress(zip(names, given), keep))
+        kept += len(all_weights[-1])
+        check_limit(len(numbers) - 2, MAX_PROTEINS, "proteins", file.path)
+        check_limit(len(papers), MAX_PUBLICATIONS, "publications", file.path)
+        check_limit(counts["rows read"], MAX_LINES, "pairs", file.path)
+
+    pairs = np.hstack(all_pairs)
+    used = np.bincount(pairs.ravel(), minlength=len(numbers) - 2) > 0
+    names = list(compress(list(numbers)[2:], used))
+    described = {name: interactions.described(file, name, *given) for name, given in other_ids.items()}
+    renumbered = (used.cumsum(dtype=np.int32) - 1)[pairs]
+    return Rows(names, renumbered, np.concatenate(all_weights), np.hstack(citations), described)
+
+
+def _check_cells(found: Format, sheet: Sheet, paired: Mask, width: int) -> None:
+    """Refuse a row that the separator did not split, or split into more than the usual `width`."""
+    if found.title not in (STRING, edge_lists.EDGE_LIST):
+        return
+    for row in np.flatnonzero(~paired).tolist():
+        first, *others = sheet.cells[row]
+        if not others and re.search(r"\S[\s,;]+\S", first):
+            raise sheet.error(row, f"{shown(first)} is not split as the other rows are", "Mend or remove it")
+    # Without a header to compare with, only the other rows show that `A,B,0,5` is one cell too long.
+    if found.body.table.separator == "," and found.roles.get("weight") == width - 1 < sheet.width - 1:
+        for row, cells in enumerate(sheet.cells):
+            if len(cells) > width and not sheet.header:
+                raise sheet.error(row, "has more cells than the other rows", "Write decimals with a point")
+
+
+def _check_weights(sheet: Sheet, weights: Floats, negative_allowed: bool) -> None:
+    for row in np.flatnonzero(weights > MAX_WEIGHT)[:1]:
+        raise sheet.error(row, f"the weight is above the limit of {MAX_WEIGHT:g}", "Scale the weights down")
+    if not negative_allowed:
+        for row in np.flatnonzero(weights < 0)[:1]:
+            remedy = "Larger must mean stronger; `min_weight: 0` (--min-weight 0) drops the negative ones"
+            raise sheet.error(row, "the weight is negative", remedy)
+
+
+def _members(found: Format, rows: Rows, counts: Counter[str]) -> list[list[str]]:
+    """The proteins that each name stands for: one, or those of a group such as `HBA1;HBA2`."""
+    names = rows.names
+    if found.title == STRING or most([re.match(r"\d{3,}\.[A-Za-z]", name) for name in names]):
+        short = [re.sub(r"^\d+\.", "", name) for name in names]
+        names = short if len(set(short)) == len(short) else names  # else only the taxon tells two apart
+    if found.title == "SAINTexpress":  # a bait that goes by its gene name is the prey of that gene
+        preys = {prey.label: name for name, prey in sorted(rows.described.items(), reverse=True)}
+        names = [name if name in rows.described else preys.get(name, name) for name in names]
+    listed = [list(filter(None, map(str.strip, name.split(";")))) or [name] for name in names]
+    members = [list(dict.fromkeys(map(parent, group))) for group in listed]
+    isoforms = {name for group in listed for name in group if parent(name) != name}
+    counts["isoforms and processed chains read as their protein"] = len(isoforms)
+    counts["protein groups read as one of their members"] = sum(len(group) > 1 for group in members)
+    return members
+
+
+def _leaders(members: list[list[str]]) -> list[str]:
+    """One protein for each group, so that groups which share a protein tend to meet in it.
+
+    It is one that the file also names alone; then the one in most groups; then one that leads a group.
+    """
+    alone = {group[0] for group in members if len(group) == 1}
+    first = {group[0] for group in members}
+    groups = Counter(name for group in {frozenset(group) for group in members} for name in group)
+    return [min(group, key=lambda p: (p not in alone, -groups[p], p not in first, p)) for group in members]
+
+
+def _share_a_member(members: list[list[str]], pairs: Pairs) -> Mask:
+    grouped = np.array([len(group) > 1 for group in members], dtype=bool)
+    shared = grouped[pairs[0]] | grouped[pairs[1]]
+    shared[shared] = [not set(members[a]).isdisjoint(members[b]) for a, b in pairs[:, shared].T.tolist()]
+    return shared
+
+
+def _described(rows: Rows, members: list[list[str]], leaders: list[str]) -> list[Protein]:
+    """The gene names and other ids that the file gives, among them the other members of a group."""
+    labels: dict[str, str] = {}
+    aliases: dict[str, set[str]] = defaultdict(set)
+    for name, group, leader in sorted(zip(rows.names, members, leaders)):
+        if len(group) > 1:
+            aliases[leader].update(group)
+        if protein := rows.described.get(name):
+            aliases[leader].update(protein.ids[1:], protein.aliases)
+            labels[leader] = labels.get(leader) or protein.label
+    return [Protein((p,), tuple(sorted(others - {p})), labels.get(p, "")) for p, others in aliases.items()]
+
+
+def _count_publications(pairs: Pairs, papers: NDArray[np.intp]) -> tuple[Pairs, Floats]:
+    """The distinct pairs, and how many distinct papers report each."""
+    shape = (MAX_PROTEINS, MAX_PROTEINS, MAX_PUBLICATIONS)
+    distinct = np.unique(np.ravel_multi_index((*np.sort(pairs, axis=0), papers), shape))
+    a, b, _ = np.unravel_index(distinct, shape)
+    first = run_starts(a, b)
+    return np.array([a[first], b[first]], dtype=np.int32), np.diff(first, append=len(a)).astype(float)
