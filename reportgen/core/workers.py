@@ -12,6 +12,8 @@ from reportgen.core.progress import counted
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
+    from reportgen.core.cluster import Cluster
+
 Task = TypeVar("Task")
 Value = TypeVar("Value")
 
@@ -31,6 +33,7 @@ class Workers(ExitStack):
     ) -> None:
         super().__init__()
         self.jobs, self.scheduler, self.executor = jobs, scheduler, executor
+        self.cluster: Cluster | None = None
 
     def map(self, function: Callable[[Task], Value], tasks: Sequence[Task], label: str) -> Iterator[Value]:
         """`function(task)` for each task, in order, with progress. Both must be picklable."""
@@ -41,37 +44,42 @@ class Workers(ExitStack):
         from concurrent.futures import BrokenExecutor
 
         if self.executor is None:
-            self.executor = self._cluster(self.scheduler) if self.scheduler else self._processes()
+            self.executor = self._connect(self.scheduler) if self.scheduler else self._processes()
         # Only a few tasks per worker are in flight, so memory does not grow with their number.
         pending: deque[Future[Value]] = deque()
         try:
             for task in tasks:
                 pending.append(self.executor.submit(function, task))
                 if len(pending) > 4 * self.jobs:
-                    yield pending.popleft().result()
+                    yield self._result(pending.popleft())
             while pending:
-                yield pending.popleft().result()
+                yield self._result(pending.popleft())
         except BrokenExecutor as error:
             raise InputError("a worker process died, perhaps for lack of memory", "Lower --jobs") from error
+
+    def _result(self, future: "Future[Value]") -> Value:
+        return self.cluster.result(future) if self.cluster else future.result()
 
     def _processes(self) -> "Executor":
         from concurrent.futures import ProcessPoolExecutor
 
         pool = ProcessPoolExecutor(self.jobs, initializer=_follow_parent)
-        self.callback(pool.shutdown, cancel_futures=True)
+
+        def stop(failure: type[BaseException] | None, *_: object) -> None:
+            if failure:  # such as Ctrl-C: no one waits for the tasks that are running
+                for process in list(pool._processes.values()):  # `kill_workers` needs Python 3.14
+                    process.kill()
+            pool.shutdown(cancel_futures=True)
+
+        self.push(stop)
         return pool
 
-    def _cluster(self, address: str) -> "Executor":
-        try:
-            from distributed import Client
-        except ImportError as error:
-            raise InputError("--scheduler needs Dask", 'Install the extra: pip install ".[dask]"') from error
-        try:
-            client = self.enter_context(Client(address, timeout=10, set_as_default=False))
-        except (OSError, ValueError) as error:
-            raise InputError(f"no Dask scheduler answers at {address}", "Check the address") from error
-        self.jobs = max(self.jobs, sum(client.nthreads().values()))
-        return client.get_executor(pure=False)
+    def _connect(self, address: str) -> "Executor":
+        from reportgen.core.cluster import Cluster
+
+        self.cluster = cluster = self.enter_context(Cluster(address))
+        self.jobs = max(self.jobs, cluster.threads())
+        return cluster.executor()
 
 
 def _follow_parent() -> None:

@@ -1,6 +1,10 @@
 import csv
 import io
 import math
+import os
+import signal
+import subprocess
+import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from multiprocessing import get_context
@@ -9,7 +13,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reportgen.core import versioned
 from reportgen.core.cache import Cache
+from reportgen.core.errors import InputError
 from reportgen.core.tables.table import Table
 from reportgen.core.workers import Workers
 from reportgen.results.records import Certificate
@@ -66,3 +72,46 @@ def test_every_executor_keeps_the_order():
         for workers in (Workers(), Workers(2), Workers(executor=threads)):
             with workers:
                 assert list(workers.map(abs, tasks, "")) == [-task for task in tasks]
+
+
+SLOW_POOL = """
+import os, sys, time
+from reportgen.core.workers import Workers
+
+def slow(task):
+    os.write(1, b"%d\\n" % os.getpid())
+    time.sleep(600)
+
+if __name__ == "__main__":
+    try:
+        with Workers(2) as workers:
+            list(workers.map(slow, range(9), ""))
+    except KeyboardInterrupt:
+        sys.exit(130)
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+@pytest.mark.parametrize("send", ["kill", "killpg"])
+def test_ctrl_c_ends_running_tasks(tmp_path, send):
+    (tmp_path / "slow.py").write_text(SLOW_POOL)
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "start_new_session": True}
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job starts deaf to it
+    with subprocess.Popen([sys.executable, tmp_path / "slow.py"], preexec_fn=listen, **options) as process:
+        workers = [int(process.stdout.readline()) for _ in range(2)]
+        getattr(os, send)(process.pid, signal.SIGINT)
+        assert process.communicate(timeout=60)[1] == b"" and process.returncode == 130
+    for worker in workers:
+        with pytest.raises(ProcessLookupError):
+            os.kill(worker, 0)
+
+
+def test_only_a_saved_model_may_be_replaced(tmp_path):
+    (tmp_path / "catalogue.tsv").write_text("A B C")
+    (tmp_path / "other.json").write_bytes(versioned.encode("results", {}))
+    (tmp_path / "model.json").write_bytes(versioned.encode("a model", {}))
+    for name in ("model.json", "new/model.json"):
+        versioned.check_replaceable(tmp_path / name, "a model")
+    for name in ("catalogue.tsv", "other.json", ".", "catalogue.tsv/model.json"):
+        with pytest.raises(InputError):
+            versioned.check_replaceable(tmp_path / name, "a model")

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 
@@ -9,22 +10,25 @@ import pytest
 import small_study
 from small_study import snapshot
 
+from reportgen.core import cluster
+from reportgen.core.errors import InputError
 from reportgen.core.files import bundled
+from reportgen.core.workers import Workers
 
 distributed = pytest.importorskip("distributed")
+LOOPBACK = {
+    "threads_per_worker": 1,
+    "host": "127.0.0.1",
+    "dashboard_address": "127.0.0.1:0",
+    "silence_logs": 60,
+}
 
 
 @pytest.fixture(scope="module")
 def client():
-    options = {
-        "n_workers": 2,
-        "threads_per_worker": 1,
-        "host": "127.0.0.1",
-        "dashboard_address": "127.0.0.1:0",
-    }
     with (
-        distributed.LocalCluster(silence_logs=60, **options) as cluster,
-        distributed.Client(cluster) as client,
+        distributed.LocalCluster(n_workers=2, **LOOPBACK) as local,
+        distributed.Client(local) as client,
     ):
         yield client
 
@@ -71,3 +75,49 @@ def test_a_worker_killed_midway_changes_nothing(client, tmp_path, cli):
     killer.join()
     assert killed
     assert (spread.returncode, spread.stdout) == (0, cli("classify", ".", "--jobs", 1, cwd=tmp_path).stdout)
+
+
+def run_on(address, function=abs):
+    with Workers(scheduler=address) as workers:
+        return list(workers.map(function, [1], ""))
+
+
+def test_a_cluster_without_workers(monkeypatch):
+    monkeypatch.setattr(cluster, "PATIENCE", 1)
+    with (
+        distributed.LocalCluster(n_workers=0, **LOOPBACK) as local,
+        pytest.raises(InputError, match="has no workers"),
+    ):
+        run_on(local.scheduler_address)
+
+
+@pytest.mark.parametrize("lacking", ["scheduler", "worker"])
+def test_a_cluster_without_reportgen(client, monkeypatch, lacking):
+    """The module is hidden from the scheduler, which runs in this process, or from the workers."""
+    if lacking == "scheduler":
+        monkeypatch.setitem(sys.modules, "reportgen", None)
+    else:
+        client.run(exec, "import sys, reportgen; sys.hidden, sys.modules['reportgen'] = reportgen, None", {})
+    try:
+        with pytest.raises(InputError, match=f"{lacking} at .* does not have reportgen"):
+            run_on(client.scheduler.address)
+    finally:
+        client.run(
+            exec,
+            "import sys\nif hasattr(sys, 'hidden'): sys.modules['reportgen'] = vars(sys).pop('hidden')",
+            {},
+        )
+
+
+def test_a_cluster_with_other_code(client):
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(InputError, match="another reportgen"):
+        patch.setattr(cluster, "code_version", os.getpid)
+        run_on(client.scheduler.address)
+
+
+def test_a_task_that_kills_every_worker():
+    with (
+        distributed.LocalCluster(n_workers=1, scheduler_kwargs={"allowed_failures": 0}, **LOOPBACK) as local,
+        pytest.raises(InputError, match="died"),
+    ):
+        run_on(local.scheduler_address, os._exit)
