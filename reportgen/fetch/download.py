@@ -1,7 +1,8 @@
 """One file over HTTP, with a timeout, retries and a checksum. Only `reportgen fetch` uses the network."""
 
-import hashlib
 import time
+from collections.abc import Callable
+from email.utils import mktime_tz, parsedate_tz
 from http.client import HTTPException, IncompleteRead
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
@@ -13,11 +14,17 @@ from reportgen.core.progress import note
 
 ATTEMPTS = 3
 FIRST_PAUSE = 1.0  # seconds; doubled after each failure
+MOST_WAITS = 10  # that a busy server asks for; these are no failures
+LONGEST_WAIT = 600  # seconds
 MAX_BYTES = 512 * MIB
 
 
 class Missing(InputError):
     """The server answers, but has no such file."""
+
+
+class Damaged(Exception):
+    """What arrived is not the whole file."""
 
 
 def _once(url: str, timeout: float) -> bytes:
@@ -37,20 +44,42 @@ def _once(url: str, timeout: float) -> bytes:
     return bytes(content)
 
 
-def download(url: str, timeout: float, sha256: str | None = None) -> bytes:
-    """The whole file. `timeout` is how many seconds the server may stay silent."""
-    for attempt in range(ATTEMPTS):
+def _asked_to_wait(error: Exception) -> float | None:
+    """The seconds that a busy server names in `Retry-After`, as a number or as a date."""
+    if not isinstance(error, HTTPError) or not (asked := error.headers.get("Retry-After", "").strip()):
+        return None
+    if asked.isdecimal():
+        return float(asked)
+    date = parsedate_tz(asked)
+    return max(mktime_tz(date) - time.time(), 0) if date else None
+
+
+def download(url: str, timeout: float, check: Callable[[bytes], None]) -> bytes:
+    """The whole file. `timeout` is how many seconds the server may stay silent.
+
+    A server need not state a length, so `check` must raise `Damaged` on anything but the whole file.
+    """
+    failures = waits = 0
+    while True:
         try:
             content = _once(url, timeout)
-        except (OSError, HTTPException) as error:
+            check(content)
+            return content
+        except (OSError, HTTPException, Damaged) as error:
             if isinstance(error, HTTPError) and error.code in (404, 410):
                 raise Missing("the server has no such file", "Check the id, and --mirror", url) from error
-            failure = str(error)
-            if attempt + 1 < ATTEMPTS:
-                note(f"  {failure}; trying again")
-                time.sleep(FIRST_PAUSE * 2**attempt)
-        else:
-            if sha256 not in (None, hashlib.sha256(content).hexdigest()):
-                raise InputError("its SHA-256 is not that of the pinned copy", "Try another --mirror", url)
-            return content
-    raise InputError(f"failed {ATTEMPTS} times ({failure})", "Check the connection, or use --mirror", url)
+            pause = _asked_to_wait(error)
+            if pause is None:
+                pause, failures = FIRST_PAUSE * 2**failures, failures + 1
+            else:
+                waits += 1
+            if failures == ATTEMPTS:
+                remedy = "Check the connection and any proxy, or use another --mirror"
+                raise InputError(f"failed {ATTEMPTS} times ({error})", remedy, url) from error
+            if waits > MOST_WAITS or pause > LONGEST_WAIT:
+                cause = f"the server is busy, and asks for a wait of {pause:,.0f} s"
+                raise InputError(
+                    cause, "Run the command again later; finished files are kept", url
+                ) from error
+            note(f"  {error}; trying again in {pause:.0f} s")
+            time.sleep(pause)

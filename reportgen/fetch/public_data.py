@@ -1,18 +1,19 @@
 """The public data behind the shipped specs: where each pinned copy is, and how it becomes an input."""
 
 import gzip
+import hashlib
 import io
 import zipfile
+import zlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 from xml.etree import ElementTree
 
-from reportgen.core.errors import InputError
 from reportgen.core.files import write_atomic
 from reportgen.core.progress import note
-from reportgen.fetch.download import Missing, download
+from reportgen.fetch.download import Damaged, Missing, download
 
 GITHUB = "https://raw.githubusercontent.com"
 RCSB = "https://files.rcsb.org"
@@ -23,6 +24,21 @@ class Pinned(NamedTuple):
     commit: str
     path: str
     sha256: str
+
+    def check(self, content: bytes) -> None:
+        if hashlib.sha256(content).hexdigest() != self.sha256:
+            raise Damaged("its SHA-256 is not that of the pinned copy")
+
+
+def _check_gzip(content: bytes) -> None:
+    """Reading to the end tests the length and the checksum that gzip keeps there."""
+    try:
+        with gzip.open(io.BytesIO(content)) as stream:
+            size = stream.seek(0, io.SEEK_END)
+    except (EOFError, OSError, zlib.error):
+        size = 0
+    if not size:
+        raise Damaged("the answer is not a whole gzipped structure")
 
 
 def _gzipped(rows: Sequence[Sequence[str]]) -> bytes:
@@ -121,7 +137,7 @@ def fetch_yeast(data: Path, mirror: str | None, timeout: float) -> None:
             urls = [
                 f"{mirror or GITHUB}/{copy.repository}/{copy.commit}/{quote(copy.path)}" for copy in copies
             ]
-            originals = [download(url, timeout, copy.sha256) for url, copy in zip(urls, copies)]
+            originals = [download(url, timeout, copy.check) for url, copy in zip(urls, copies)]
             write_atomic(data / name, convert(*originals))
 
 
@@ -133,13 +149,11 @@ def fetch_entries(ids: Sequence[str], data: Path, mirror: str | None, timeout: f
         target = data / "structures" / url.rpartition("/")[2]
         if _wanted(target, number, len(ids)):
             try:
-                content = download(url, timeout)
+                content = download(url, timeout, _check_gzip)
             except Missing as error:
                 note(f"  {error}")
                 missing.append(entry)
                 continue
-            if not content.startswith(b"\x1f\x8b"):
-                raise InputError("the answer is not a gzipped structure", "Check the proxy, or --mirror", url)
             write_atomic(target, content)
     return missing
 

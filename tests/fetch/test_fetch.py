@@ -1,5 +1,7 @@
 import gzip
 import threading
+import time
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote
 
@@ -26,6 +28,14 @@ class Handler(BaseHTTPRequestHandler):
         body = self.server.files.get(unquote(self.path))
         if fault == "silent":
             self.server.finished.wait(5)
+        elif fault and fault.startswith("wait "):
+            self.send_response(429)
+            self.send_header("Retry-After", fault.removeprefix("wait "))
+            self.end_headers()
+        elif fault == "cut, no length":
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(body[:-3])
         elif fault == "busy" or body is None:
             self.send_error(503 if fault else 404)
         else:
@@ -51,7 +61,7 @@ def server(monkeypatch):
         server.shutdown()
 
 
-@pytest.mark.parametrize("fault", ["busy", "cut", "silent"])
+@pytest.mark.parametrize("fault", ["busy", "cut", "cut, no length", "silent"])
 def test_a_passing_fault_is_retried_and_a_lasting_one_writes_nothing(server, tmp_path, fault):
     server.faults = [fault] * download.ATTEMPTS
     with pytest.raises(InputError, match="failed 3 times"):
@@ -60,6 +70,17 @@ def test_a_passing_fault_is_retried_and_a_lasting_one_writes_nothing(server, tmp
     server.faults = [fault]
     assert public_data.fetch_entries(["1abc"], tmp_path, server.url, 0.5) == []
     assert snapshot(tmp_path) == {"structures/1abc.cif.gz": ENTRY}
+
+
+def test_a_server_that_asks_for_a_wait_gets_it(server, tmp_path, monkeypatch):
+    waited = []
+    monkeypatch.setattr(download.time, "sleep", waited.append)
+    server.faults = ["wait 7"] * download.ATTEMPTS + [f"wait {formatdate(time.time() + 60, usegmt=True)}"]
+    assert public_data.fetch_entries(["1abc"], tmp_path, server.url, 5) == []
+    assert waited == [7] * download.ATTEMPTS + [pytest.approx(60, abs=15)]
+    server.faults = ["wait 86400"]
+    with pytest.raises(InputError, match="again later"):
+        public_data.fetch_entries(["1abc"], tmp_path / "more", server.url, 5)
 
 
 def test_a_wrong_checksum_is_refused(server, tmp_path, cli):
