@@ -22,15 +22,15 @@ jobs:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - id: pages
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
       - name: Point the 404 page at the site's address
         env:
           BASE_PATH: ${{ steps.pages.outputs.base_path }}
         run: sed -i "s|id=\"home\" href=\"index.html\"|id=\"home\" href=\"$BASE_PATH/\"|" site/404.html
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -16,7 +16,7 @@ jobs:
           - python: "3.15"
             pins: ""
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}

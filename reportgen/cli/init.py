@@ -9,6 +9,17 @@ from reportgen.core.errors import InputError
 from reportgen.core.files import bundled, write_atomic
 from reportgen.core.progress import note
 
+GIT_RULES = {
+    ".gitignore": b"# The site is published from here, whatever is ignored above.\n!/site/\n!/site/**\n",
+    ".gitattributes": b"# `reportgen verify` needs the line ends as they were built.\n/site/** -text\n",
+}
+
+
+def _add_lines(path: Path, lines: bytes) -> None:
+    """At the end, where they overrule what the file already says."""
+    with path.open("ab") as file:
+        file.write(b"\n" + lines if file.tell() else lines)
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
@@ -31,6 +42,8 @@ def run(args: Namespace) -> int:
             raise InputError("exists already", "Choose another folder, or move the file", args.folder / name)
     for name, source in sources.items():
         write_atomic(args.folder / name, source.read_bytes())
-    note("Wrote a spec, simulated inputs and a GitHub Pages workflow.")
+    for name, lines in GIT_RULES.items():
+        _add_lines(args.folder / name, lines)
+    note("Wrote a spec, simulated inputs and a GitHub Pages workflow, and added git's rules for site/.")
     note(f"Next: cd {shlex.quote(str(args.folder))} && reportgen build spec.yaml")
     return 0
