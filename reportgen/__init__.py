@@ -5,7 +5,7 @@ Names are imported on first use, so that the command line starts before numpy do
 
 from importlib import import_module
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
 _HOMES = {
     "InputError": "core.errors",

@@ -14,7 +14,7 @@ COMMANDS = {
     "build": "run a spec and write its site; with no spec, the offline demo",
     "check": "validate a spec; show what was read, matched and dropped, and the work ahead",
     "render": "redraw a site from its stored results, without the inputs",
-    "verify": "recompute a site, and name every input or number that differs",
+    "verify": "recompute a site, and name every input, number or file that differs",
     "init": "write a commented spec and a GitHub Pages workflow",
     "fetch": "download the public data",
     "rank": "rank the likely trimers or dimers of a network",

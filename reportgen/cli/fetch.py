@@ -38,10 +38,10 @@ def run(args: Namespace) -> int:
     if args.labels is None:
         fetch_yeast(args.data, args.mirror, args.timeout)
     else:
-        from reportgen.spec.values import locate
+        from reportgen.spec.inputs import Folders
         from reportgen.structure.classification.labelled import pdb_ids
 
-        ids = pdb_ids(locate(args.labels, [Path()]).path)
+        ids = pdb_ids(Folders([Path()]).locate(args.labels).path)
         if missing := fetch_entries(ids, args.data, args.mirror, args.timeout):
             note(f"Not found: {', '.join(missing)}. Correct or remove their rows in the label table.")
             return 1

@@ -2,7 +2,7 @@
 
 import platform
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +19,8 @@ from reportgen.experiments import KINDS, Context, Job, module_of
 from reportgen.pipeline import publish
 from reportgen.results import storage
 from reportgen.results.stored import StoredExperiment, StoredSite
+from reportgen.site import pages
+from reportgen.spec.inputs import Folders
 from reportgen.spec.loader import Loader, as_text, written_out
 from reportgen.spec.schema import Experiment, Spec
 
@@ -26,11 +28,12 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 
-def loader(data: PathLike | None, *fallbacks: Path) -> Loader:
-    """A spec loader that looks for inputs in `data` first."""
+def loader(data: PathLike | None, *fallbacks: Path, search_all: bool = False) -> Loader:
+    """A spec loader that looks for inputs in `data` first, and searches below it for a bare name."""
     if data is not None and not Path(data).is_dir():
         raise InputError("is not a folder", "Give --data the folder that the spec's paths start from", data)
-    folders: Sequence[Path] = fallbacks if data is None else (Path(data), *fallbacks)
+    given = [] if data is None else [Path(data)]
+    folders = Folders([*given, *fallbacks], [*given, *fallbacks] if search_all else given)
     return Loader(KINDS, lambda kind: module_of(kind).Settings, folders)
 
 
@@ -60,7 +63,7 @@ def prepare(spec: Spec, path: PathLike, context: Context) -> list[Job]:
 
 
 def _is_simulated(experiment: Experiment, job: Job) -> bool:
-    names = (item.name.removeprefix("bundled:").rstrip("/").rpartition("/")[2] for item in job.inputs)
+    names = (item.name.removeprefix("bundled:") for item in job.inputs)
     return experiment.settings.simulated or any(name.startswith("simulated") for name in names)
 
 
@@ -88,9 +91,7 @@ def compute(spec: Spec, path: PathLike, context: Context) -> StoredSite:
 
 
 def _draw_pages(draft: Path) -> None:
-    from reportgen.site.pages import draw
-
-    for name, content in draw(storage.read(draft)):
+    for name, content in pages.draw(storage.read(draft)):
         publish.write_files(draft, {name: content})
 
 
@@ -111,8 +112,7 @@ def build(
     path = bundled("demo.yaml", "specs") if spec is None else spec
     folder = Path(out if out is not None else "demo-site" if spec is None else "site")
     loaded = load_spec(path, data)
-    pages = [f"{experiment.name}/index.html" for experiment in loaded.experiments]
-    publish.refuse_collisions(folder, ["index.html", storage.INDEX, *pages])
+    publish.refuse_collisions(folder, pages.foreseen(experiment.name for experiment in loaded.experiments))
     with Workers(jobs, scheduler, executor) as workers:
         site = compute(loaded, path, Context(workers, Cache.default() if cache else Cache()))
     with publish.drafting(folder) as draft:

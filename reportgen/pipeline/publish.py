@@ -8,15 +8,17 @@ Where the system cannot exchange folders, the finished draft is linked in file b
 
 import ctypes
 import os
+import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from reportgen.core import versioned
 from reportgen.core.errors import InputError
+from reportgen.core.files import check_writable, decode, read_bytes
 
 MANIFEST = "reportgen-files.json"
 DRAFT_PREFIX = ".reportgen-draft-"
@@ -28,16 +30,27 @@ def write_files(folder: Path, contents: Mapping[str, bytes]) -> None:
         (folder / name).write_bytes(content)
 
 
+def manifest(names: Iterable[str]) -> bytes:
+    return versioned.encode("a list of files", {"files": sorted(names)})
+
+
 def owned(out: Path) -> set[str]:
-    """The files in `out` that an earlier build wrote."""
+    """The files in `out` that an earlier build wrote.
+
+    The manifest has a quoted name on each line. Reading it by lines, not as JSON, gives the files of both
+    sides where a merge has left a conflict in it.
+    """
     if not (out / MANIFEST).is_file():
         return set()
-    listed = versioned.load(out / MANIFEST, "a list of files", lambda manifest: set(manifest["files"]))
-    return (listed | {MANIFEST}) & set(_files_in(out))  # so that no listed name leads out of the folder
+    listed = re.findall(r'(?m)^\s*"([^"]+)",?\s*$', decode(read_bytes(out / MANIFEST, versioned.MAX_BYTES)))
+    return {*listed, MANIFEST} & set(files_in(out))  # so that no listed name leads out of the folder
 
 
 def refuse_collisions(out: Path, names: Collection[str]) -> set[str]:
-    """Stop if writing these files would replace anything of the user's, or follow a link. Returns `owned`."""
+    """Stop if writing these files would replace anything of the user's, follow a link, or fail.
+
+    Returns `owned`.
+    """
     if out.exists() and not out.is_dir():
         raise InputError("is a file, not a folder", "Choose another --out", out)
     ours = owned(out)
@@ -47,9 +60,11 @@ def refuse_collisions(out: Path, names: Collection[str]) -> set[str]:
     if blocked:
         raise InputError(
             "was not written by reportgen, and the site needs its place",
-            "Move it, or change --out",
+            "Move it, or give `build` another --out",
             min(blocked),
         )
+    for folder in {out, *((out / name).parent for name in ours)}:
+        check_writable(folder, folder)
     return ours
 
 
@@ -65,8 +80,8 @@ def drafting(out: Path) -> Iterator[Path]:
             draft, twin = Path(work, "draft"), Path(work, "twin")
             draft.mkdir()
             yield draft
-            names = _files_in(draft)
-            write_files(draft, {MANIFEST: versioned.encode("a list of files", {"files": names})})
+            names = files_in(draft)
+            write_files(draft, {MANIFEST: manifest(names)})
             names.insert(0, MANIFEST)
             old = refuse_collisions(out, names)
             if not out.exists():
@@ -87,7 +102,7 @@ def drafting(out: Path) -> Iterator[Path]:
         ) from error
 
 
-def _files_in(folder: Path) -> list[str]:
+def files_in(folder: Path) -> list[str]:
     found = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
     return sorted(path.relative_to(folder).as_posix() for path in found if not path.is_symlink())
 

@@ -1,16 +1,19 @@
 """Every difference between a stored site's results and those of a new run."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from itertools import zip_longest
+from os.path import commonprefix
 from typing import Any, NamedTuple
 
 from reportgen.core.tables.table import DIGITS, Table, plain
+from reportgen.core.versioned import FORMAT
 from reportgen.results import storage
-from reportgen.results.stored import StoredSite
+from reportgen.results.stored import StoredMethod, StoredSite
 
 ABSENT = "(absent)"
+NOT_CHECKED = "not checked"  # the place of a file that another release wrote
 SHOWN = 200  # characters of a value in a difference
 ROUNDING_ERROR = 1e-12  # what a sum of doubles may leave of an exact zero
 
@@ -71,6 +74,23 @@ def _cells(
                 yield Difference(file, f"line {line} ({before[0]}), {column}", a, b)
 
 
+def first_difference(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[str, str, str]]:
+    """The place at which two texts, given as lines, first differ, and what each has there."""
+    for number, (a, b) in enumerate(zip_longest(old, new, fillvalue=ABSENT), 1):
+        if a != b:
+            start = max(len(commonprefix([a, b])) - SHOWN // 4, 0)
+            yield f"line {number}", a[start : start + SHOWN], b[start : start + SHOWN]
+            return
+
+
+def _method(file: str, old: StoredMethod, new: StoredMethod) -> Iterator[Difference]:
+    yield from _values(file, "", plain(old._replace(source={})), plain(new._replace(source={})), {})
+    yield from _values(file, "source", list(old.source), list(new.source), {})
+    for module in (module for module in old.source if module in new.source):
+        for place, *lines in first_difference(old.source[module], new.source[module]):
+            yield Difference(file, f"source.{module}, {place}", *lines)
+
+
 def differences(old: StoredSite, new: StoredSite) -> Iterator[Difference]:
     """Tolerances are the new run's, so a stored file cannot widen its own."""
     for part in ("title", "description", "spec"):
@@ -79,14 +99,17 @@ def differences(old: StoredSite, new: StoredSite) -> Iterator[Difference]:
         yield from _values(storage.INDEX, part, list(getattr(old, part)), list(getattr(new, part)), {})
     for name in (name for name in old.experiments if name in new.experiments):
         before, after = old.experiments[name], new.experiments[name]
-        records = (plain(one._replace(tables={})) for one in (before, after))
-        yield from _values(storage.results_file(name), "", next(records), next(records), after.tolerances)
+        file = storage.results_file(name)
+        if before.wording:  # format 1 has other facts; its inputs and tables can still be compared
+            yield from _values(file, "inputs", plain(before.inputs), plain(after.inputs), {})
+            yield Difference(file, NOT_CHECKED, "format 1", f"format {FORMAT}")
+        else:
+            old_record, new_record = (plain(one._replace(tables={})) for one in (before, after))
+            yield from _values(file, "", old_record, new_record, after.tolerances)
         for table in before.tables | after.tables:
             file = storage.table_file(name, table)
             yield from _cells(
                 file, table, before.tables.get(table), after.tables.get(table), after.tolerances
             )
     for slug in (slug for slug in old.methods if slug in new.methods):
-        yield from _values(
-            storage.method_file(slug), "", plain(old.methods[slug]), plain(new.methods[slug]), {}
-        )
+        yield from _method(storage.method_file(slug), old.methods[slug], new.methods[slug])

@@ -1,6 +1,6 @@
 """Every page of a site, from its stored results and the templates' words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -10,11 +10,12 @@ from markupsafe import Markup
 from reportgen.core.errors import InputError
 from reportgen.core.files import bundled
 from reportgen.core.tables.table import Table
-from reportgen.results.storage import safe_name
+from reportgen.results.storage import INDEX, results_file, safe_name
 from reportgen.results.stored import StoredExperiment, StoredSite
 from reportgen.site import charts, listing, mathml, numbers
 
 Given = dict[str, Any]  # the variables of a template
+FRONT_PAGES = ("index.html", "provenance.html", "404.html")
 
 
 class Anchors(set[str]):
@@ -111,7 +112,7 @@ def _method_words(environment: Environment, site: StoredSite) -> Given:
 
 def _pages(site: StoredSite, summaries: Given, method_words: Given) -> Iterator[tuple[str, str, Given]]:
     """Each page's path, its template, and what the template is given."""
-    for path in ("index.html", "provenance.html", "404.html"):
+    for path in FRONT_PAGES:
         yield path, path, {}
     if any(result.claims for result in site.experiments.values()):
         yield "claims.html", "claims.html", {}
@@ -129,10 +130,20 @@ def _pages(site: StoredSite, summaries: Given, method_words: Given) -> Iterator[
             yield f"{name}/{safe_name(slug)}.html", templates.item, given | {"slug": slug, "item": item}
 
 
+def _assets() -> list[str]:
+    return sorted(f"assets/{path.name}" for path in bundled("assets", "templates").iterdir())
+
+
+def foreseen(experiments: Iterable[str]) -> list[str]:
+    """The files of a site that are known before anything is computed."""
+    own = [name for one in experiments for name in (f"{one}/index.html", results_file(one))]
+    return [*FRONT_PAGES, "claims.html", "methods/index.html", "spec.yaml", INDEX, *_assets(), *own]
+
+
 def draw(site: StoredSite) -> Iterator[tuple[str, bytes]]:
     """The path and content of each file that is not itself a stored result."""
-    for asset in sorted(bundled("assets", "templates").iterdir()):
-        yield f"assets/{asset.name}", asset.read_text("utf-8").encode()
+    for name in _assets():
+        yield name, bundled(name, "templates").read_text("utf-8").encode()
     with _drawing() as environment:
         yield "spec.yaml", site.spec.encode()
         words = {"summaries": _summaries(environment, site), "method_words": _method_words(environment, site)}

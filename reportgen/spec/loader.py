@@ -1,9 +1,8 @@
 """A YAML spec to frozen settings, and back."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import MISSING, fields
-from pathlib import Path
 from typing import Any, Literal, get_type_hints
 
 from yaml import Node
@@ -11,6 +10,7 @@ from yaml import Node
 from reportgen.core.errors import InputError, suggest
 from reportgen.core.files import MIB, UNDECODABLE, PathLike, decode, read_bytes
 from reportgen.spec.document import compose, dump, entries, fault, is_empty
+from reportgen.spec.inputs import Folders, with_distinct_names
 from reportgen.spec.schema import Experiment, Settings, Source, Spec
 from reportgen.spec.values import convert
 
@@ -24,7 +24,7 @@ class Loader:
     """Reads specs of these `kinds`, whose settings classes `settings_of` gives, with inputs in `folders`."""
 
     def __init__(
-        self, kinds: Collection[str], settings_of: Callable[[str], type[Settings]], folders: Sequence[Path]
+        self, kinds: Collection[str], settings_of: Callable[[str], type[Settings]], folders: Folders
     ) -> None:
         self.kinds, self.settings_of, self.folders = kinds, settings_of, folders
 
@@ -59,9 +59,11 @@ class Loader:
                 raise fault(key, f"the folder name '{name}' is taken", "Give the experiment another name")
             taken.add(name.lower())
         texts = {
-            key: convert(given[key], key, str, {}, []) for key in ("title", "description") if key in given
+            key: convert(given[key], key, str, {}, self.folders)
+            for key in ("title", "description")
+            if key in given
         }
-        experiments = tuple(self._experiment(*nodes) for nodes in named.values())
+        experiments = with_distinct_names([self._experiment(*nodes) for nodes in named.values()])
         return Spec(texts.get("title", "Protein complexes"), texts.get("description", ""), experiments)
 
     def _experiment(self, name: Node, body: Node) -> Experiment:
@@ -72,7 +74,7 @@ class Loader:
                 if (remedy := suggest(key, ["kind"])).endswith("?") and len(key) <= 5:
                     raise fault(node, f"unknown key '{key}' in {what}", remedy)
             raise fault(name, f"{what} has no 'kind'", f"Add one of: {', '.join(self.kinds)}")
-        kind = convert(written["kind"][1], "kind", Literal.__getitem__(tuple(self.kinds)), {}, [])
+        kind = convert(written["kind"][1], "kind", Literal.__getitem__(tuple(self.kinds)), {}, self.folders)
         schema = self.settings_of(kind)
         types = get_type_hints(schema)
         given = entries(body, what, ["kind", *(field.name.lower() for field in fields(schema))])

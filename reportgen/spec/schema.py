@@ -13,7 +13,7 @@ from typing import Any
 class Source:
     """An input file or folder."""
 
-    name: str  # safe to publish: as written when relative, else the last part alone
+    name: str  # safe to publish: the last part of the path alone
     path: Path
 
 

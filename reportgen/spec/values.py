@@ -2,16 +2,15 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
-from pathlib import Path, PureWindowsPath
+from collections.abc import Mapping
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from yaml import Node, ScalarNode, SequenceNode
 
 from reportgen.core.errors import InputError, suggest
-from reportgen.core.files import bundled
 from reportgen.spec.document import fault
+from reportgen.spec.inputs import Folders
 from reportgen.spec.schema import Source
 
 MAX_ITEMS = 5_000
@@ -34,33 +33,12 @@ def describe(kind: Any) -> str:
     return _WORDS.get(kind) or " or ".join(map(describe, choices(kind)))
 
 
-def locate(written: str, folders: Sequence[Path]) -> Source:
-    """The input at this path in the first of `folders` that has it, or `bundled:NAME` in the package."""
-    written = written.replace("\\", "/")
-    if written.startswith("bundled:"):
-        name = written.removeprefix("bundled:")
-        shipped = sorted(path.name for path in bundled("").iterdir() if not path.name.startswith("_"))
-        if name.split("/")[0] not in shipped or ".." in name or not bundled(name).exists():
-            raise InputError(f"no bundled file is called '{name}'", suggest(name, shipped))
-        return Source(written, bundled(name))
-    given = Path.home() / written[2:] if written.startswith("~/") else Path(written)
-    local = given.is_absolute() or PureWindowsPath(written).is_absolute()
-    tried = list(dict.fromkeys(folder / given for folder in folders))
-    for path in tried:
-        if path.exists():
-            return Source(given.name if local else written, path)
-    raise InputError(
-        f"no such file: {' or '.join(map(str, tried))}",
-        "Paths are relative to --data, else to the spec; `reportgen fetch` downloads the public data",
-    )
-
-
-def _scalar(text: str, kind: Any, folders: Sequence[Path]) -> Any:
+def _scalar(text: str, kind: Any, folders: Folders) -> Any:
     """The value, or None if the text is not of this type."""
     if kind is str:
         return text
     if kind is Source:
-        return locate(text, folders) if text.strip() and "\0" not in text else None
+        return folders.locate(text) if text.strip() and "\0" not in text else None
     word = text.strip().lower()
     if kind is bool:
         return FLAGS.get(word)
@@ -77,7 +55,7 @@ def _scalar(text: str, kind: Any, folders: Sequence[Path]) -> Any:
     return None
 
 
-def convert(node: Node, key: str, kind: Any, bounds: Mapping[str, Any], folders: Sequence[Path]) -> Any:
+def convert(node: Node, key: str, kind: Any, bounds: Mapping[str, Any], folders: Folders) -> Any:
     """The node as a value of `kind`, with its numbers inside `bounds` and its paths found in `folders`."""
     options = choices(kind)
     listed = next((option for option in options if get_origin(option) is tuple), None)

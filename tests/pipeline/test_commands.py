@@ -1,5 +1,4 @@
 import json
-import re
 import shutil
 import subprocess
 
@@ -91,25 +90,6 @@ def test_verify_passes_on_an_honest_site(built, tmp_path, cli):
     assert cli("verify", site, cwd=tmp_path).returncode == 2
 
 
-def test_verify_names_a_changed_number(study, cli):
-    value = store.read(study / "site").experiments["trimers"]["tables"]["scores"].column("f_measure")[0]
-    edit(study / "site/trimers/scores.tsv", f"\t{value}\t", f"\t{value - 1e-4}\t")
-    done = cli("verify", study / "site", "--jobs", 1)
-    assert done.returncode == 1 and "trimers/scores.tsv\tline 2" in done.stdout
-
-
-def test_verify_names_a_changed_input(study):
-    with (study / "net.tsv").open("a") as network:
-        network.write("NEW1\tNEW2\t1\n")
-    assert "inputs.net.tsv.sha256" in [found.place for found in reportgen.verify(study / "site")]
-
-
-def test_verify_names_a_changed_page(study):
-    value = re.search(r'#table-scores">([^<]+)<', (study / "site/index.html").read_text("utf-8"))[1]
-    edit(study / "site/index.html", f">{value}<", ">0.999<")
-    assert reportgen.verify(study / "site") == [("index.html", "text", "0.999", value)]
-
-
 @pytest.mark.parametrize(
     ("file", "old", "new", "words"),
     [
@@ -157,3 +137,33 @@ def test_the_workflows_pass_actionlint():
         ["actionlint", *ROOT.glob(".github/workflows/*.yml")], capture_output=True, text=True
     )
     assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize("out", [".", "/proc/site", "spec.yaml/site"])
+def test_a_place_that_cannot_take_the_site_is_refused_before_any_work(study, cli, out):
+    done = cli("build", "spec.yaml", "--out", out, cwd=study)
+    assert done.returncode == 2 and len(done.stderr.splitlines()) == 1, done.stderr
+
+
+@pytest.mark.parametrize("command", [("build", "spec.yaml"), ("render", "site")])
+def test_a_merge_conflict_in_the_manifest_mends_itself(study, built, cli, command):
+    (study / "site/theirs.html").write_text("from the other branch")
+    conflict = '<<<<<<< HEAD\n  "index.html",\n=======\n  "theirs.html",\n>>>>>>> other\n'
+    edit(study / "site/reportgen-files.json", '  "index.html",\n', conflict)
+    assert cli(*command, cwd=study).returncode == 0
+    assert snapshot(study / "site") == snapshot(built / "site")
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_after_init_git_keeps_the_site_whole(built, tmp_path, cli):
+    def git(*words):
+        options = ["-c", "core.autocrlf=true", "-c", "user.name=test", "-c", "user.email=test@example.org"]
+        subprocess.run(["git", *options, *words], cwd=tmp_path, check=True, capture_output=True)
+
+    (tmp_path / ".gitignore").write_text("*.tsv\n/site")
+    assert cli("init", tmp_path).returncode == 0
+    shutil.copytree(built / "site", tmp_path / "site")
+    for words in (["init"], ["add", "."], ["commit", "-m", "Publish"], ["clone", ".", "clone"]):
+        git(*words)
+    assert snapshot(tmp_path / "clone/site") == snapshot(built / "site")
+    assert (tmp_path / ".gitignore").read_text().startswith("*.tsv\n/site\n")

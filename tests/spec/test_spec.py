@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reportgen.core.errors import InputError
+from reportgen.spec.inputs import Folders
 from reportgen.spec.loader import Loader, as_text
 from reportgen.spec.schema import Settings, Source, key
 
@@ -34,7 +35,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def loader(folder):
-    return Loader(["toy"], lambda kind: Toy, [folder])
+    return Loader(["toy"], lambda kind: Toy, Folders([folder]))
 
 
 @pytest.mark.parametrize(
