@@ -81,8 +81,9 @@ class Loader:
         values = {}
         for field in fields(schema):
             if field.name.lower() in given and not is_empty(node := given[field.name.lower()][1]):
-                bounds = {**field.metadata, "default": field.default}
-                values[field.name] = convert(node, field.name, types[field.name], bounds, self.folders)
+                values[field.name] = convert(
+                    node, field.name, types[field.name], field.metadata, self.folders
+                )
             elif field.default is MISSING:
                 raise fault(name, f"{what} has no '{field.name}'", f"Add it: {field.metadata['doc']}")
         return Experiment(name.value, kind, schema(**values), name.start_mark.line + 1)

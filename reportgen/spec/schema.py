@@ -17,9 +17,16 @@ class Source:
     path: Path
 
 
-def key(doc: str, default: Any = MISSING, low: float | None = None, high: float | None = None) -> Any:
-    """A spec key: what it means, its default (none if required), and inclusive bounds on its numbers."""
-    return field(default=default, metadata={"doc": doc, "low": low, "high": high})
+def key(
+    doc: str, default: Any = MISSING, low: float | None = None, high: float | None = None, empty: bool = False
+) -> Any:
+    """A spec key: what it means, its default (none if required), and inclusive bounds on its numbers.
+
+    A list may be empty if that is its default, or with `empty`.
+    """
+    return field(
+        default=default, metadata={"doc": doc, "low": low, "high": high, "empty": empty or default == ()}
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -63,7 +63,7 @@ def convert(node: Node, key: str, kind: Any, bounds: Mapping[str, Any], folders:
         items = node.value if isinstance(node, SequenceNode) else [node]
         if len(items) > MAX_ITEMS:
             raise fault(node, f"'{key}' has more than the limit of {MAX_ITEMS:,} items", "Shorten the list")
-        if not items and bounds.get("default") != ():
+        if not items and not bounds.get("empty"):
             raise fault(node, f"'{key}' is an empty list", "Give at least one item, or leave the key out")
         values = [convert(item, key, get_args(listed)[0], bounds, folders) for item in items]
         if len(set(values)) < len(values):
