@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from reportgen.core.cache import Cache
 from reportgen.core.workers import Workers
-from reportgen.results import sentences
 from reportgen.results.records import Input, Result
 
 KINDS = (
@@ -35,7 +34,7 @@ class Job(NamedTuple):
 
     inputs: list[Input]
     work: str  # the work ahead, in a sentence
-    run: Callable[[], Result | sentences.Result]
+    run: Callable[[], Result]
 
 
 def module_of(kind: str) -> ModuleType:

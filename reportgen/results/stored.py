@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 from reportgen.core.tables.table import Table, plain
 from reportgen.core.versioned import Payload
-from reportgen.results import format_1, sentences
 from reportgen.results.records import Certificate, Claim, Input, Result
 
 
@@ -25,11 +24,9 @@ class StoredExperiment(NamedTuple):
     wording: Payload | None = None  # the sentences that format 1 stored
 
     @classmethod
-    def of(cls, result: Result | sentences.Result, **about: Any) -> "StoredExperiment":
+    def of(cls, result: Result, **about: Any) -> "StoredExperiment":
         """A result with the fields that the spec and the inputs give, at the precision of its files."""
         payload = plain(about | vars(result) | {"tables": {}})
-        if isinstance(result, sentences.Result):
-            payload = format_1.experiment(payload)
         return cls.restore(payload, result.tables)
 
     @classmethod
