@@ -73,6 +73,18 @@ def blocks(lines: list[str]) -> list[Block]:
     return [found[0], *(block for block in found[1:] if block.lines)]
 
 
+def equations_of(lines: list[str], function: str) -> list[str]:
+    """The equations within one function or class, named as on the page."""
+    found, current = [], ""
+    for block in blocks(lines):
+        current = block.name or current
+        if current == function:
+            found += [content for kind, content in block.notes if kind == "equation"]
+    if not found:
+        raise LookupError(f"`{function}` has no equation")
+    return found
+
+
 def highlight(line: str) -> Markup:
     """One line of Python, escaped, with its keywords, strings, numbers and definitions marked."""
     pieces, end = [], 0

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from reportgen.core.tables.table import Table
 
+LONG_TEXT = 24  # characters
+
 
 def decimals(values: Iterable[Any]) -> int | None:
     """One number of decimals for a whole column: about three significant digits of its largest value."""
@@ -40,20 +42,29 @@ class Column(NamedTuple):
     key: str
     heading: str
     spread: str  # the column shown after ±, if any
+    interval: tuple[str, str] | None  # the columns shown in brackets
     digits: int | None
     numeric: bool
+    long: bool  # text that should wrap
+
+    def classes(self, kept_in_view: str | None) -> str | None:
+        wanted = {"n": self.numeric, "long": self.long, "key": self.key == kept_in_view}
+        return " ".join(name for name, applies in wanted.items() if applies) or None
 
 
 def layout(
     table: Table, headings: Mapping[str, str] | None, digits: Mapping[str, int | None]
 ) -> list[Column]:
-    """The columns to show. A key `mean±sd` shows two columns of the table as one."""
+    """The columns to show. A key `mean±sd` joins two columns, and `NAME()` adds NAME_low and NAME_high."""
     types = dict(zip(table.columns, table.types()))
     columns = []
     for name, heading in (headings or {name: name.replace("_", " ") for name in table.columns}).items():
-        key, _, spread = (name, "", "") if name in types else name.partition("±")
-        places = digits[key] if key in digits else decimals(table.column(key))
-        columns.append(Column(key, heading, spread, places, types[key] == "number"))
+        key, _, spread = (name, "", "") if name in types else name.removesuffix("()").partition("±")
+        interval = (f"{key}_low", f"{key}_high") if name == f"{key}()" else None
+        values = table.column(key)
+        places = digits[key] if key in digits else decimals(values)
+        long = any(isinstance(value, str) and len(value) > LONG_TEXT for value in values)
+        columns.append(Column(key, heading, spread, interval, places, types[key] == "number", long))
     return columns
 
 

@@ -13,6 +13,8 @@ from reportgen.core.tables.table import Table
 from reportgen.results.storage import INDEX, results_file, safe_name
 from reportgen.results.stored import StoredExperiment, StoredSite
 from reportgen.site import charts, listing, mathml, numbers
+from reportgen.site.citations import CitedCells, cell_anchor
+from reportgen.site.glossary import Glossary, Term
 
 Given = dict[str, Any]  # the variables of a template
 FRONT_PAGES = ("index.html", "provenance.html", "404.html")
@@ -59,8 +61,11 @@ def _environment() -> Environment:
         blocks=listing.blocks,
         highlight=listing.highlight,
         prose=listing.prose,
+        equations_of=listing.equations_of,
     )
-    environment.globals.update(Table=Table, layout=numbers.layout, chart=charts.chart)
+    environment.globals.update(
+        Table=Table, layout=numbers.layout, chart=charts.chart, cell_anchor=cell_anchor, Term=Term
+    )
     return environment
 
 
@@ -125,6 +130,7 @@ def _pages(site: StoredSite, summaries: Given, method_words: Given) -> Iterator[
         )
     for name, result in site.experiments.items():
         templates, given = Templates.of(result), _given(name, result) | {"words": summaries[name]}
+        given["cited"] = CitedCells(summaries[name].headlines(""), result.tables)
         yield f"{name}/index.html", templates.page, given
         for slug, item in result.items.items():
             yield f"{name}/{safe_name(slug)}.html", templates.item, given | {"slug": slug, "item": item}
@@ -137,7 +143,16 @@ def _assets() -> list[str]:
 def foreseen(experiments: Iterable[str]) -> list[str]:
     """The files of a site that are known before anything is computed."""
     own = [name for one in experiments for name in (f"{one}/index.html", results_file(one))]
-    return [*FRONT_PAGES, "claims.html", "methods/index.html", "spec.yaml", INDEX, *_assets(), *own]
+    return [
+        *FRONT_PAGES,
+        "claims.html",
+        "glossary.html",
+        "methods/index.html",
+        "spec.yaml",
+        INDEX,
+        *_assets(),
+        *own,
+    ]
 
 
 def draw(site: StoredSite) -> Iterator[tuple[str, bytes]]:
@@ -147,9 +162,23 @@ def draw(site: StoredSite) -> Iterator[tuple[str, bytes]]:
     with _drawing() as environment:
         yield "spec.yaml", site.spec.encode()
         words = {"summaries": _summaries(environment, site), "method_words": _method_words(environment, site)}
+
+        def page(path: str, template: str, given: Given) -> str:
+            frame = {"site": site, "path": path, "root": _root(path), "anchors": Anchors()}
+            return environment.get_template(template).render(frame | words | given)
+
+        glossary = Glossary(vars(environment.get_template("terms.html").module)["terms"])
+        # Format 1 stored its sentences, and they are shown as they were.
+        verbatim = any(result.wording for result in site.experiments.values())
         for path, template, given in _pages(site, **words):
-            frame = {"site": site, "path": path, "root": "../" * path.count("/"), "anchors": Anchors()}
-            yield path, environment.get_template(template).render(frame | words | given).encode()
+            text = page(path, template, given)
+            linked = glossary.link(text, _root(path))
+            yield path, (text if verbatim or path == "404.html" else linked).encode()
+        yield "glossary.html", page("glossary.html", "glossary.html", {"terms": glossary.used}).encode()
+
+
+def _root(path: str) -> str:
+    return "../" * path.count("/")
 
 
 def findings(site: StoredSite) -> dict[str, str]:

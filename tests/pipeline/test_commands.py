@@ -96,7 +96,7 @@ def test_verify_passes_on_an_honest_site(built, tmp_path, cli):
         ("site.json", '"format": 2', '"format": 3', "Upgrade reportgen"),
         ("trimers/results.json", '"format": 2', '"format": 99', "Upgrade reportgen"),
         ("trimers/results.json", "{", "", "damaged"),
-        ("trimers/results.json", '"noun"', '"lost"', "cannot be drawn"),
+        ("trimers/results.json", '"positives"', '"lost"', "cannot be drawn"),
         ("trimers/scores.tsv", "method", "x\ty", "damaged"),
         ("site.json", '"trimers"', '"../trimers"', "cannot name a file"),
     ],
