@@ -14,6 +14,7 @@ from reportgen.core.workers import Workers
 from reportgen.results.records import Input, Result
 
 KINDS = (
+    "alanine-scan",
     "complex-classification",
     "complex-ranking",
     "interface-classification",

@@ -1,0 +1,43 @@
+"""A worked example of the hot-spot model."""
+
+import numpy as np
+
+from reportgen.audit.examples import Page, Step
+from reportgen.core.files import bundled
+from reportgen.core.tables.table import Table
+from reportgen.structure.hot_spots import residues, terms
+from reportgen.structure.hot_spots.model import bundled_model
+from reportgen.structure.hot_spots.scan import scan
+from reportgen.structure.interface import Interface
+from reportgen.structure.io.readers import read_structure
+
+
+def hot_spots() -> list[Step]:
+    structure = read_structure(min(bundled("simulated_structures").iterdir()))
+    interface = Interface(*(structure.select([chain]) for chain in structure.chains[:2]))
+    found, model = scan(interface), bundled_model()
+    position, best = max(enumerate(found.estimates), key=lambda item: item[1].ddg or 0)
+    values = np.array(residues.describe(interface)[position].terms)
+    contributions = model.contributions(values)
+    return [
+        Step(
+            Table.from_columns(
+                {"term": terms.NAMES, "value": values, "mean in training": model.mean.round(3)}
+                | {"weight": model.weights.round(4), "contribution": contributions.round(3)}
+            ),
+            {"residue": f"{best.residue} {best.number} of chain {best.chain}"},
+        ),
+        Step(
+            Table.from_records(
+                [
+                    {"baseline": round(model.baseline, 3), "contributions": round(contributions.sum(), 3)}
+                    | {"estimate": best.ddg, "from": best.low, "to": best.high, "hot spot": best.hot_spot}
+                ]
+            ),
+            {"threshold": model.threshold},
+        ),
+    ]
+
+
+_MODULES = ("terms", "chemistry", "bonds", "model", "residues", "validation")
+PAGES = [Page("hot-spots", 150, [f"structure.hot_spots.{name}" for name in _MODULES], hot_spots)]
