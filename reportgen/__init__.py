@@ -15,6 +15,7 @@ _HOMES = {
     "rank": "api.ranking",
     "classify": "api.structures",
     "energy": "api.structures",
+    "hotspots": "api.hot_spots",
     "read_network": "network.io.readers",
     "read_complexes": "network.io.readers",
     "read_domains": "network.io.readers",

@@ -35,3 +35,12 @@ experiments:
     kind: interface-screen
     title: Screening a folder of simulated structures
     structures: bundled:simulated_structures
+
+  hot-spots:
+    kind: alanine-scan
+    title: Hot spots, against measured alanine scans
+    mutations: bundled:alanine_scans.tsv.gz
+    compare: [FoldX]
+    credit: >-
+      Measurements: SKEMPI 2.0 (Jankauskaitė et al. 2019, CC BY 4.0). Structures: the wwPDB. FoldX's estimates: as
+      published with UEP (github.com/pepamengual/UEP).

@@ -51,3 +51,12 @@ experiments:
     credit: >-
       Structures: the wwPDB. Labels: Docking Benchmark 5.5, Dockground 4, the PRODIGY affinity set, the ELIXIR
       benchmark (Schweke et al. 2023) and Zellner et al.; the rest are model-labelled or model-recalled.
+
+  hot-spots:
+    kind: alanine-scan
+    title: Hot spots, against measured alanine scans
+    mutations: bundled:alanine_scans.tsv.gz
+    compare: [FoldX]
+    credit: >-
+      Measurements: SKEMPI 2.0 (Jankauskaitė et al. 2019, CC BY 4.0). Structures: the wwPDB. FoldX's estimates: as
+      published with UEP (github.com/pepamengual/UEP).

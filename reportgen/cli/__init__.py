@@ -17,9 +17,10 @@ COMMANDS = {
     "verify": "recompute a site, and name every input, number or file that differs",
     "init": "write a commented spec and a GitHub Pages workflow",
     "fetch": "download the public data",
-    "rank": "rank the likely trimers or dimers of a network",
+    "rank": "rank the likely complexes of one network or several",
     "energy": "binding energies of 3D complexes",
-    "classify": "call interfaces obligate or transient",
+    "classify": "call interfaces obligate, transient or crystal contacts",
+    "hotspots": "estimate how much binding each interface residue would lose as alanine",
 }
 BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 

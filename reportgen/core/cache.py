@@ -15,8 +15,12 @@ from reportgen.core.files import PACKAGE, bundled, write_atomic
 
 @cache
 def code_version() -> bytes:
-    """A digest of all the source and the parameter tables, so that no code can drop out of a key."""
-    files = [*sorted(PACKAGE.rglob("*.py")), *sorted(bundled("parameters").rglob("*.tsv"))]
+    """A digest of all the source, parameter tables and bundled models, so that none drops out of a key."""
+    files = [
+        *sorted(PACKAGE.rglob("*.py")),
+        *sorted(bundled("parameters").rglob("*.tsv")),
+        *sorted(bundled("").glob("*.json")),
+    ]
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).digest()
 
 
