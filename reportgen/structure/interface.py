@@ -8,7 +8,6 @@ from reportgen.core.arrays import run_starts
 from reportgen.core.errors import InputError
 from reportgen.structure import features
 from reportgen.structure.atoms import Structure
-from reportgen.structure.families import words_of
 from reportgen.structure.neighbours import ROUNDING, Pairs, pairs_within
 from reportgen.structure.physics import energy, surface
 from reportgen.structure.physics.hydrogens import Sites, build_sites
@@ -112,7 +111,13 @@ class Interface:
         return turned
 
 
+def words_of(sequence: str) -> dict[str, int]:
+    """Each word of five residues, and where it last starts."""
+    return {sequence[k : k + 5]: k for k in range(len(sequence) - 4)}
+
+
 def same_protein(first: str, second: str) -> bool:
     """Whether two sequences are copies of one protein, allowing for residues that either lacks."""
     a, b = words_of(first), words_of(second)
-    return first == second or len(a & b) > SAME_PROTEIN * max(min(len(a), len(b)), max(len(a), len(b)) / 2)
+    shared = len(a.keys() & b.keys())
+    return first == second or shared > SAME_PROTEIN * max(min(len(a), len(b)), max(len(a), len(b)) / 2)

@@ -17,12 +17,12 @@ from reportgen.structure import assemblies, symmetry
 from reportgen.structure.assemblies import Copy
 from reportgen.structure.atoms import Structure, no_such_chain
 from reportgen.structure.interface import TOUCHING, Interface
+from reportgen.structure.io.molecules import LONGEST_LOOP
 from reportgen.structure.neighbours import pairs_within
 
 Verdict = Literal["biological", "crystal"]
 Choice = int | Literal["none"] | None  # one assembly, the file as it lies, or all that the file describes
 FEW_CHAINS = 10
-LONG_JUMP = 50  # in residue numbers
 
 
 class Pair(NamedTuple):
@@ -250,7 +250,7 @@ class Entry:
             return "If its partner is in another assembly, or is a copy, leave the assembly out"
         numbers = [number for _, number, _, _ in self.structure.identify() if isinstance(number, int)]
         for before, after in zip(numbers, numbers[1:]):
-            if abs(after - before) > LONG_JUMP:
+            if abs(after - before) > LONGEST_LOOP:
                 return f"If residue {after} starts a second molecule, give that one a chain name of its own"
         return "Give a file that holds its partner too, or the whole entry with its assembly records"
 

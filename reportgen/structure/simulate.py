@@ -135,6 +135,10 @@ def pdb_line(atom: Atom, serial: int = 1) -> str:
     )
 
 
+def pdb_text(atoms: Sequence[Atom]) -> str:
+    return "".join(pdb_line(atom, serial) for serial, atom in enumerate(atoms, 1)) + "END\n"
+
+
 def biomt(operators: Sequence[tuple[np.ndarray, Sequence[float]]], chains: str = "A", number: int = 1) -> str:
     """The REMARK 350 records of an assembly, from its rotations and shifts."""
     text = f"REMARK 350 BIOMOLECULE: {number}\nREMARK 350 APPLY THE FOLLOWING TO CHAINS: {chains}\n"
@@ -151,7 +155,7 @@ def ring_in_a_crystal() -> str:
     atoms = first + pushed(first, peptide("SEKLSEK", "B"))
     quarter_turns = [(turn(90 * k), [0.0, 0.0, 0.0]) for k in range(4)]
     header = biomt(quarter_turns, "A", 1) + biomt(quarter_turns[:1], "B", 2)
-    return "".join([header, *(pdb_line(atom, serial) for serial, atom in enumerate(atoms, 1)), "END\n"])
+    return header + pdb_text(atoms)
 
 
 def complexes() -> dict[str, list[Atom]]:
@@ -170,11 +174,9 @@ def complexes() -> dict[str, list[Atom]]:
 
 
 def write(folder: Path) -> None:
-    for name, atoms in complexes().items():
-        lines = [pdb_line(atom, serial) for serial, atom in enumerate(atoms, 1)]
-        write_atomic(
-            folder / name, "".join(["TITLE     SIMULATED: NOT A REAL PROTEIN\n", *lines, "END\n"]).encode()
-        )
+    texts = {name: pdb_text(atoms) for name, atoms in complexes().items()}
+    for name, text in (texts | {"ring_in_a_crystal.pdb": ring_in_a_crystal()}).items():
+        write_atomic(folder / name, f"TITLE     SIMULATED: NOT A REAL PROTEIN\n{text}".encode())
 
 
 if __name__ == "__main__":

@@ -21,8 +21,10 @@ Assemblies = dict[int, list[Copies]]
 
 
 class Header(NamedTuple):
+    format: str  # PDB or mmCIF
     method: str  # the experiment that the file names, if any, in capitals
     assemblies: Assemblies | InputError  # damaged records stop only those who need them
+    joined_files: bool = False  # its models are files joined end to end, with END and no MODEL lines
 
     @property
     def experimental(self) -> bool:
@@ -36,4 +38,6 @@ class Header(NamedTuple):
 class Source(NamedTuple):
     header: Header
     counts: dict[str, int]  # of what the file held and what was left out
-    residues: Annotations  # all that it lists, ligands too: `chain`, `name`, `number`, `size` in heavy atoms
+    residues: (
+        Annotations  # all that it lists, ligands too, as `io.records.Records.runs`; `size` in heavy atoms
+    )

@@ -29,17 +29,17 @@ class Spheres(NamedTuple):
 
 def moved(xyz: np.ndarray, operator: np.ndarray) -> np.ndarray:
     """Points (… × n × 3) under operators (… × 4 × 4), each a rotation Q and a shift t."""
-    # G x = Q x + t
+    # eq: G x = Q x + t
     return xyz @ operator[..., :3, :3].swapaxes(-1, -2) + operator[..., None, :3, 3]
 
 
 def bounding_spheres(structure: Structure) -> Spheres:
     starts = structure.starts[structure.chain_starts]
     sizes = np.diff(starts)
-    # c_a = frac{1}{n_a} ∑_{i ∈ a} x_i
+    # eq: c_a = frac{1}{n_a} ∑_{i ∈ a} x_i
     centre = np.add.reduceat(structure.xyz, starts[:-1]) / sizes[:, None]
     offset = structure.xyz - np.repeat(centre, sizes, axis=0)
-    # ρ_a = max_{i ∈ a} ‖x_i − c_a‖
+    # eq: ρ_a = max_{i ∈ a} ‖x_i − c_a‖
     radius = np.sqrt(np.maximum.reduceat(np.einsum("ij,ij->i", offset, offset), starts[:-1]))
     return Spheres(centre, radius)
 
@@ -50,7 +50,7 @@ def near_pairs(spheres: Spheres, chain: np.ndarray, operator: np.ndarray, reach:
     radius = spheres.radius[chain] + reach / 2
     found, count = [np.zeros((0, 2), int)], 0
     for start in range(0, len(chain), BLOCK):
-        # ‖G_i c_a − G_j c_b‖ ≤ ρ_a + ρ_b + 5
+        # eq: ‖G_i c_a − G_j c_b‖ ≤ ρ_a + ρ_b + 5
         i, j = overlapping(centre[start : start + BLOCK], radius[start : start + BLOCK], centre, radius)
         found.append(np.column_stack([start + i, j])[start + i < j])
         count += len(found[-1])
@@ -62,14 +62,14 @@ def near_pairs(spheres: Spheres, chain: np.ndarray, operator: np.ndarray, reach:
 
 def relative_pose(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """The operator that places the second copy when the first is put back where the file has it."""
-    # H_{i j} = G_i^{−1} G_j
+    # eq: H_{i j} = G_i^{−1} G_j
     return np.linalg.inv(first) @ second
 
 
 def pose_distance(poses: np.ndarray, other: np.ndarray, spheres: Spheres, chain: int) -> np.ndarray:
     """How far apart two poses put a chain, in Å, judged at its centre and three points p of its sphere."""
     points = spheres.centre[chain] + max(spheres.radius[chain], 10) * _PROBES
-    # δ(H, K) = max_p ‖H p − K p‖
+    # eq: δ(H, K) = max_p ‖H p − K p‖
     return np.linalg.norm(moved(points, poses) - moved(points, other), axis=-1).max(axis=-1)
 
 
@@ -77,11 +77,11 @@ def are_repeats(
     poses: np.ndarray, other: np.ndarray, spheres: Spheres, chains: tuple[int, int]
 ) -> np.ndarray:
     """Which poses of a pair of chains are the same as another."""
-    # δ(H, K) < 1
+    # eq: δ(H, K) < 1
     same = pose_distance(poses, other, spheres, chains[1]) < SAME_POSE
     if chains[0] == chains[1]:
         # Between two copies of one chain, it does not matter which is taken first.
-        # δ(H, K^{−1}) < 1
+        # eq: δ(H, K^{−1}) < 1
         same |= pose_distance(poses, np.linalg.inv(other), spheres, chains[1]) < SAME_POSE
     return same
 

@@ -1,11 +1,11 @@
-"""Worked examples of the interface energy, the surface and the 282 features."""
+"""Worked examples of the interface energy, the surface, assemblies and the 282 features."""
 
 import numpy as np
 
 from reportgen.audit.examples import Page, Step
 from reportgen.core.tables.table import Table
-from reportgen.structure import features, simulate
-from reportgen.structure.interface import Interface
+from reportgen.structure import assemblies, features, pairs, simulate, symmetry
+from reportgen.structure.interface import TOUCHING, Interface
 from reportgen.structure.io.readers import parse_structure
 from reportgen.structure.parameters import CONTACT_ENERGY, CONTACT_TYPES, HEAVY_SLOTS, SLOT_OF
 from reportgen.structure.physics import energy as energies
@@ -26,7 +26,7 @@ def energy() -> list[Step]:
     names = {slot: name for name, slot in SLOT_OF[interface.receptor.residue_type[0]].items()}
     atoms, distance = [names[slot] for slot in a.slot], np.linalg.norm(a.xyz - b.xyz, axis=1)
     squared = energies.floored(distance[:, None] ** 2, a.radius, b.radius)
-    pairs = a.charge * energies.potentials(b.charge, squared)[:, 0]
+    coulomb = a.charge * energies.potentials(b.charge, squared)[:, 0]
     heavy = a.slot < HEAVY_SLOTS
     return [
         Step(
@@ -40,7 +40,7 @@ def energy() -> list[Step]:
                     "atom": atoms,
                     "distance": distance.round(3),
                     "floor": a.radius + b.radius,
-                    "E": pairs.round(3),
+                    "E": coulomb.round(3),
                 }
             ),
             {"charge": b.charge[0], "radius": b.radius[0]},
@@ -70,14 +70,14 @@ def energy() -> list[Step]:
 def surface() -> list[Step]:
     """Two equal spheres, for which the covered cap has a closed form."""
     distances = [3.0, 4.0, 5.0, 6.0, 7.0]
-    pairs = [
+    apart = [
         _interface(
             [simulate.Atom("CB", "ALA", "A", 1, (0, 0, 0)), simulate.Atom("CB", "ALA", "B", 1, (r, 0, 0))]
         )
         for r in distances
     ]
-    radius, alone = surfaces.radii(pairs[0].receptor)[0], pairs[0].accessible[0][0]
-    buried = np.array([pair.buried[0][0] for pair in pairs])
+    radius, alone = surfaces.radii(apart[0].receptor)[0], apart[0].accessible[0][0]
+    buried = np.array([pair.buried[0][0] for pair in apart])
     cosine = np.minimum(np.array(distances) / (2 * radius), 1)
     return [
         Step(Table.from_columns({"R": [radius], "dots": [len(surfaces.dots())], "area": [round(alone, 1)]})),
@@ -90,6 +90,48 @@ def surface() -> list[Step]:
                     "buried area": buried.round(1),
                     "exact": (2 * np.pi * radius**2 * (1 - cosine)).round(1),
                 }
+            )
+        ),
+    ]
+
+
+def ring() -> list[Step]:
+    """Four copies of a helix around an axis, and a neighbour in the crystal."""
+    structure = parse_structure(simulate.ring_in_a_crystal().encode())
+    copies, spheres = assemblies.copies_in(structure, 1), symmetry.bounding_spheres(structure)
+    names, chains, operators = (np.array(column) for column in zip(*copies))
+    centres = symmetry.moved(spheres.centre[chains, None], operators)[:, 0].round(1) + 0.0
+    i, j = symmetry.near_pairs(spheres, chains, operators, TOUCHING).T
+    poses = symmetry.relative_pose(operators[i], operators[j])
+    return [
+        Step(
+            Table.from_columns(
+                {"copy": names, **dict(zip("xyz", centres.T)), "ρ": spheres.radius[chains].round(1)}
+            )
+        ),
+        Step(
+            Table.from_columns(
+                {
+                    "first": names[i],
+                    "second": names[j],
+                    "δ": symmetry.pose_distance(poses, poses[0], spheres, 0).round(1),
+                    "δ to the inverse": symmetry.pose_distance(
+                        poses, np.linalg.inv(poses[0]), spheres, 0
+                    ).round(1),
+                    "repeat": symmetry.are_repeats(poses, poses[0], spheres, (0, 0)),
+                }
+            )
+        ),
+        Step(
+            Table.from_records(
+                {
+                    "chains": pair.interface.chains,
+                    "contacts": pair.interface.contact_count,
+                    "assembly": pair.assembly,
+                    "copies": pair.copies,
+                    "the records say": pair.verdict,
+                }
+                for pair in pairs.find(structure)
             )
         ),
     ]
@@ -140,5 +182,6 @@ PAGES = [
         energy,
     ),
     Page("surface", 100, ["structure.physics.surface"], surface),
+    Page("assemblies", 105, ["structure.symmetry", "structure.pairs", "structure.assemblies"], ring),
     Page("interface-features", 110, ["structure.features"], interface_features),
 ]

@@ -12,15 +12,17 @@ from reportgen.structure.neighbours import pairs_within
 from reportgen.structure.parameters import PEPTIDE_BOND, C, N
 
 
-class Ends(NamedTuple):
-    """The positions of each run's backbone N and C; NaN where it has none."""
+class Backbone(NamedTuple):
+    """Per run, the positions of N, Cα and C (NaN where absent), and whether it has a terminal oxygen."""
 
     nitrogen: np.ndarray
+    alpha: np.ndarray
     carbon: np.ndarray
+    has_oxt: np.ndarray
 
 
 def bonded(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return ((a - b) ** 2).sum(axis=1) < PEPTIDE_BOND**2
+    return ((a - b) ** 2).sum(axis=-1) < PEPTIDE_BOND**2
 
 
 def _same_chain(runs: Annotations, a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -36,7 +38,9 @@ def split_repeats(records: Records, slot: np.ndarray) -> Records:
     return Records(records.atoms, records.runs.take(run[starts]).set(size=np.diff(starts, append=len(run))))
 
 
-def in_chains(residues: np.ndarray, doubtful: np.ndarray, ends: Ends, every_conformer: Records) -> np.ndarray:
+def in_chains(
+    residues: np.ndarray, doubtful: np.ndarray, ends: Backbone, every_conformer: Records
+) -> np.ndarray:
     """Of these runs, in chain order: those that are not `doubtful`, and others that a peptide bond joins."""
     can_bond = np.isfinite(ends.nitrogen[:, 0]) | np.isfinite(ends.carbon[:, 0])
     residues = residues[(~doubtful | can_bond)[residues]]

@@ -28,8 +28,8 @@ def parse(content: bytes) -> Parsed:
     open_end = _open_end(block, loop)
     method = " ".join(Table(block, "exptl").values("method")).upper()
     return Parsed(
-        Records(_atoms(sites, loop), _runs(sites)),
-        Header(method, records.or_fault(lambda: _assemblies(block))),
+        Records(_with_plddt(_atoms(sites, loop), sites, block), _runs(sites)),
+        Header("mmCIF", method, records.or_fault(lambda: _assemblies(block))),
         _parents(block),
         open_end,
     )
@@ -66,6 +66,30 @@ def _atoms(sites: Table, loop: Loop) -> Annotations:
     )
 
 
+def _with_plddt(atoms: Annotations, sites: Table, block: Block) -> Annotations:
+    """ModelCIF names its measures of quality. A local one is listed by residue, or is the B-factor."""
+    metrics = Table(block, "ma_qa_metric")
+    rows = zip(*map(metrics.values, ("id", "mode", "type", "name")))
+    local = {
+        metric: "plddt" in f"{kind} {name}".lower()
+        for metric, mode, kind, name in rows
+        if mode.lower() == "local"
+    }
+    if not local:
+        return atoms
+    if not any(local.values()):
+        return atoms.set(plddt=np.full(len(atoms), np.nan))
+    scores = Table(block, "ma_qa_metric_local")
+    columns = [scores.column(item).tolist() for item in ("metric_id", "label_asym_id", "label_seq_id")]
+    by_residue: dict[tuple[bytes, bytes], float] = {}
+    for metric, unit, number, value in zip(*columns, numbers(scores.column("metric_value")).tolist()):
+        if local.get(metric.decode()):
+            by_residue.setdefault((unit, number), value)  # the first model's
+    residues = zip(sites.column("label_asym_id").tolist(), sites.column("label_seq_id").tolist())
+    listed = np.array([by_residue.get(residue, np.nan) for residue in residues])
+    return atoms.set(plddt=atoms.b_factor if np.isnan(listed).all() else listed)
+
+
 def _runs(sites: Table) -> Annotations:
     residue = {
         "name": sites.column(*_RESIDUE_NAME),
@@ -78,6 +102,7 @@ def _runs(sites: Table) -> Annotations:
     starts = run_starts(*residue.values(), sites.column("label_seq_id"), model)
     _, first_run, model_of_run = np.unique(model[starts], return_index=True, return_inverse=True)
     return Annotations(
+        first_record=starts,
         size=np.diff(starts, append=len(sites)),
         **{name: words(column[starts]) for name, column in residue.items()},
         segment=np.full(len(starts), ""),

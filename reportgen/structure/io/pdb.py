@@ -17,6 +17,9 @@ LAST_COORDINATE_COLUMN = 54
 MAX_LINES = 3 * MAX_ATOMS
 BLANK = ord(" ")
 _DISPLACED = re.compile(rb"[^#A-Za-z][^#]{0,19}?(?:ATOM  |HETATM)")
+_PREDICTION = re.compile(
+    r"^TITLE.*(ALPHAFOLD|ESMFOLD).* PREDICTION|B.?FACTOR.*PLDDT|PLDDT.*B.?FACTOR", re.IGNORECASE
+)
 
 
 class Lines:
@@ -57,9 +60,14 @@ def parse(content: bytes) -> Parsed:
     _check_lengths(lines, atom_lines[table[:, LAST_COORDINATE_COLUMN - 1] == BLANK])
     open_end = _open_end(lines, atom_lines)
     method = " ".join(line[10:70].strip() for line in lines.of(b"EXPD")).upper()
+    atoms, runs = _atoms(table, atom_lines), _runs(table, atom_lines, lines)
+    joined_files = bool(runs.model[0] != runs.model[-1] and not lines.are(b"MODE").any())
+    header = Header("PDB", method, records.or_fault(lambda: _assemblies(lines)), joined_files)
+    if not header.experimental and any(map(_PREDICTION.search, lines.of(b"TITL") + lines.of(b"REMA"))):
+        atoms = atoms.set(plddt=atoms.b_factor)
     return Parsed(
-        Records(_atoms(table, atom_lines), _runs(table, atom_lines, lines)),
-        Header(method, records.or_fault(lambda: _assemblies(lines))),
+        Records(atoms, runs),
+        header,
         {line[12:15].strip(): line[24:27].strip() for line in lines.of(b"MODR")},
         open_end,
     )
@@ -85,13 +93,15 @@ def _runs(table: np.ndarray, atom_lines: np.ndarray, lines: Lines) -> Annotation
     starts = run_starts(_field(table, 18, 27), model, piece)
     first = table[starts]
     name, chain = _names_and_chains(first)
+    number, insertion = _numbers_and_insertions(first)
     # Old files have the entry and a line number where the segment is.
     segment = np.where(np.char.isdigit(_field(first, 80, 80)), "", words(_field(first, 73, 76)))
     return Annotations(
+        first_record=starts,
         size=np.diff(starts, append=len(table)),
         name=name,
-        number=words(_field(first, 23, 26)),
-        insertion=words(_field(first, 27, 27)),
+        number=number,
+        insertion=insertion,
         chain=chain,
         segment=segment,
         unit=np.where(chain == "", segment, chain),
@@ -106,6 +116,19 @@ def _names_and_chains(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     extended = set(_field(table, 18, 20)[_field(table, 21, 21) != b" "].tolist())
     name_end = 20 if extended & {b"ALA", b"GLY", b"LEU", b"SER", b"VAL"} else 21
     return words(_field(table, 18, name_end)), words(_field(table, name_end + 1, 22))
+
+
+def _numbers_and_insertions(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Past 9999, programs put a fifth digit where the insertion code belongs, or count on from `A000`."""
+    fifth_digit = np.char.isdigit(_field(table, 27, 27))
+    number = words(np.where(fifth_digit, _field(table, 23, 27), _field(table, 23, 26)))
+    lettered = {word for word in number[number >= "A"].tolist() if re.fullmatch(r"[A-Z][0-9A-Z]{3}", word)}
+    if lettered:
+        # The hybrid-36 convention goes from A00F to A00G. OpenMM counts in base 16, and goes to A010.
+        base = 36 if re.search(r"[G-Z]", "".join(lettered)) else 16
+        decimal = {word: str(int(word, base) - int("A000", base) + 10_000) for word in lettered}
+        number = np.array([decimal.get(word, word) for word in number.tolist()])
+    return number, np.where(fifth_digit, "", words(_field(table, 27, 27)))
 
 
 def _check_displaced(lines: Lines) -> None:

@@ -1,6 +1,7 @@
 """From a file's records to its protein: one conformer of each residue that belongs to a chain."""
 
 from collections import Counter
+from functools import cached_property
 
 import numpy as np
 
@@ -8,11 +9,13 @@ from reportgen.core.arrays import spans
 from reportgen.core.errors import InputError
 from reportgen.structure.annotations import Annotations
 from reportgen.structure.atoms import Structure
-from reportgen.structure.io import backbone, molecules, names
+from reportgen.structure.io import molecules, names
 from reportgen.structure.io.alternates import one_conformer
+from reportgen.structure.io.backbone import Backbone, in_chains, split_repeats
 from reportgen.structure.io.names import Role
+from reportgen.structure.io.placeholders import without_placeholders
 from reportgen.structure.io.records import Parsed, Records, stops_early
-from reportgen.structure.parameters import HEAVY_SLOTS, OXT, OXYGEN, SIZES, C, N
+from reportgen.structure.parameters import CA, HEAVY_SLOTS, OXT, OXYGEN, SIZES, C, N
 from reportgen.structure.source import Source
 
 
@@ -31,9 +34,13 @@ class Slotted:
         self.used[self.atom_in[self.atom_in >= 0]] = True
         self.size = np.bincount(self.run[self.used], minlength=len(records.runs))
 
-    def positions(self, slot: int) -> np.ndarray:
-        atoms = self.atom_in[:, slot]
-        return np.where(atoms[:, None] >= 0, self.records.atoms.xyz[atoms], np.nan)
+    @cached_property
+    def backbone(self) -> Backbone:
+        atoms = self.atom_in[:, [N, CA, C]].T
+        nitrogen, alpha, carbon = np.where(
+            atoms[..., None] >= 0, self.records.atoms.xyz.take(atoms, axis=0), np.nan
+        )
+        return Backbone(nitrogen, alpha, carbon, self.atom_in[:, OXT] >= 0)
 
     def atoms_of(self, runs: np.ndarray) -> np.ndarray:
         first = np.cumsum(self.size) - self.size
@@ -42,19 +49,27 @@ class Slotted:
 
 def protein_of(parsed: Parsed, notes: dict[str, int]) -> Structure:
     """`notes` join the counts of what is kept and left out."""
-    records = every_conformer = parsed.records
+    records = every_conformer = without_placeholders(parsed.records)
+    notes = notes | {"placeholder atoms left out": len(parsed.records.atoms) - len(records.atoms)}
+    if not len(records.atoms):
+        raise InputError("has only placeholders: no atom has a position", "Give a structure with coordinates")
     if (records.atoms.alternate != b"").any():
         records = one_conformer(records)
-        notes = notes | {"alternate atoms left out": len(every_conformer.atoms) - len(records.atoms)}
+        notes["alternate atoms left out"] = len(every_conformer.atoms) - len(records.atoms)
     slotted = Slotted(records, parsed.parents)
     if ((slotted.slot == N) & ~slotted.used).any():
-        records = every_conformer = backbone.split_repeats(records, slotted.slot)
+        records = every_conformer = split_repeats(records, slotted.slot)
         slotted = Slotted(records, parsed.parents)
 
     residues = _amino_acids(slotted, every_conformer)
     if parsed.open_end and residues[-1] == slotted.run[-1] and _last_lacks_backbone(slotted, residues):
-        raise stops_early(parsed.open_end)
-    residues, chain, chains = molecules.chains_of(records.runs, residues)
+        if not (slotted.size[residues[-1]] == 1 and slotted.atom_in[residues[-1], N] >= 0):
+            raise stops_early(parsed.open_end)
+        notes["files that end on a lone N, read as whole"] = 1  # as crystallographers often leave a chain
+    residues, chain, chains, divisions = molecules.divide(
+        records.runs, residues, slotted.backbone, parsed.header.experimental
+    )
+    notes["further molecules under one chain name"] = divisions
     atoms = slotted.atoms_of(residues)
 
     hydrogen = np.zeros(len(slotted.run), bool)
@@ -70,6 +85,7 @@ def protein_of(parsed: Parsed, notes: dict[str, int]) -> Structure:
             kind=slotted.residue_type[slotted.run[atoms]] * HEAVY_SLOTS + slotted.slot[atoms],
             residue=np.repeat(np.arange(len(residues)), slotted.size[residues]),
             record=kept.record,
+            **({"plddt": kept.plddt} if "plddt" in kept else {}),
         ),
         Annotations(
             chain=chain,
@@ -87,9 +103,7 @@ def _amino_acids(slotted: Slotted, every_conformer: Records) -> np.ndarray:
     """The runs that are residues of a protein chain."""
     residues = np.flatnonzero((slotted.role != Role.NOT_PROTEIN) & (slotted.size > 0))
     doubtful = (slotted.role == Role.UNUSUAL) | slotted.records.runs.hetero
-    if doubtful[residues].any():
-        ends = backbone.Ends(slotted.positions(N), slotted.positions(C))
-        residues = backbone.in_chains(residues, doubtful, ends, every_conformer)
+    residues = in_chains(residues, doubtful, slotted.backbone, every_conformer)
     if not len(residues):
         raise InputError("has no protein chain", "Give a structure with amino acids in ATOM records")
     return residues

@@ -17,9 +17,11 @@ TRUNCATED = "Download or copy it again"
 class Records(NamedTuple):
     """Atoms in runs. A run is consecutive records with the same residue name, number, chain and model.
 
-    Per atom: `name`, `alternate` and `occupancy` (all bytes), `b_factor`, `xyz`, and its serial `record`.
-    Per run: `size` in atoms; the residue's `name`, `number` and `insertion`; `chain` and `segment`; `unit`,
-    the name under which assemblies list it; `hetero`; `model`; and `piece`, which rises at each TER.
+    Per atom: `name`, `alternate` and `occupancy` (all bytes), `b_factor`, `xyz`, and its serial `record`;
+    and `plddt`, if the file says what its confidence is.
+    Per run: `first_record` and `size` in atoms; the residue's `name`, `number` and `insertion`; `chain` and
+    `segment`; `unit`, the name under which assemblies list it; `hetero`; `model`; and `piece`, which rises at
+    each TER.
     """
 
     atoms: Annotations
