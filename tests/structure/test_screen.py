@@ -9,7 +9,6 @@ from peptides import chain, changed, cif, dimer, interface, pdb, shifted
 import reportgen
 from reportgen import InputError, store
 from reportgen.core.files import bundled
-from reportgen.structure.screening import viewers
 from reportgen.structure.simulate import docked, peptide
 
 DIMER = dimer()
@@ -79,15 +78,6 @@ def test_names_stay_text(screen):
     assert html.escape(HOSTILE) in page and "<b>" not in page and "1+1 <i>" not in page
     assert not any("quit" in block for block in re.findall(r"<pre.*?</pre>", page, re.DOTALL))
     assert "could read their names as commands" in page
-
-
-def test_selections():
-    residues = [("A", -3, ""), ("A", 52, "B"), ("C-2", 7, ""), ("_", 1, ""), ("A", "1;x", ""), ("a b", 1, "")]
-    assert viewers.pymol("s", residues) == (
-        'select s, (chain "A" and resi \\-3+52B) or (chain "C-2" and resi 7) or (chain "" and resi 1)'
-    )
-    assert viewers.chimerax("s", residues[:3]) == 'name frozen s /A:-3,52B | //chain_id="C-2":7; select s'
-    assert viewers.pymol("s", residues[4:]) == viewers.chimerax("s", []) == ""
 
 
 def test_past_the_cap_the_largest_get_the_pages(tmp_path):

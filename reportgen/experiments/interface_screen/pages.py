@@ -46,7 +46,7 @@ class Pages:
         (row, assessment), details, counts = shown
         slug = self._slug(row)
         energies = [residue.energy for residue in details.residues]
-        names: list[viewers.Residue] = [(r.chain, r.number, r.insertion) for r in energies]
+        names = [viewers.Address(r.chain, f"{r.number}{r.insertion}") for r in energies if r.chain.isalnum()]
         labels = [f"{r.chain} {r.residue} {r.number}{r.insertion}" for r in energies]
         hot = [r.total <= HOT_SPOT for r in energies]
         groups = {"interface": names, "hot_spots": [name for name, is_hot in zip(names, hot) if is_hot]}
@@ -70,7 +70,7 @@ class Pages:
             pymol=[viewers.pymol(name, group) for name, group in groups.items()],
             chimerax=[viewers.chimerax(name, group) for name, group in groups.items()],
             unselectable=sum(not viewers.writable(name) for name in names),
-            copies=any(re.search(r"-\d+$", chain) for chain, _, _ in names),
+            copies=any(re.search(r"-\d+$", r.chain) for r in energies),
             counts=counts,
         )
         return slug
