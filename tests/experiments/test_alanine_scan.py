@@ -116,7 +116,7 @@ def test_a_users_table_gets_the_estimates_of_hotspots_and_a_page_of_its_own(scan
         "mutations used": len(scanned),
         "rows that are no single mutation to alanine": 1,
         "rows with a bound or no value": 1,
-        "residues that do not touch the partner, or have no coordinates": 1,
+        "residues that the structure lacks": 1,
         "repeats, averaged": 1,
     }
     page = (tmp_path / "site/scan/index.html").read_text("utf-8")
@@ -133,22 +133,21 @@ def test_measurements_that_are_all_equal_still_give_a_page(scanned, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("rows", "structure", "message"),
+    ("rows", "message"),
     [
         (
             "WA2A,1\nWA3A,1",
-            "charged_helices",
             r"line 2: 2 of 2 mutations do not match.*W3 of chain A \(line 3\) is",
         ),
-        ("LZ2A,1\nLZ3A,1", "charged_helices", "no chain 'Z'. Its chains are A, B"),
-        ("L999A,1\nL998A,1", "charged_helices", "no alanine mutation of a residue in contact"),
-        ("L2G,1\nL3G,1", "charged_helices", "no single mutation to alanine"),
+        ("LZ2A,1\nLZ3A,1", "no chain 'Z'. Its chains are A, B"),
+        ("L999A,1\nL998A,1", "no alanine mutation of a residue in contact"),
+        ("L2G,1\nL3G,1", "no single mutation to alanine"),
     ],
 )
-def test_a_table_that_does_not_fit_its_structure_is_refused(tmp_path, rows, structure, message):
+def test_a_table_that_does_not_fit_its_structure_is_refused(tmp_path, rows, message):
     (tmp_path / "scan.csv").write_text(f"mutation,ddg\n{rows}\n")
     with pytest.raises(InputError, match=message):
-        prepared(tmp_path / "scan.csv", HELICES.with_stem(structure))
+        prepared(tmp_path / "scan.csv", HELICES)
 
 
 def test_a_residue_of_either_copy_needs_its_chain(tmp_path):
@@ -162,6 +161,17 @@ def test_a_residue_of_either_copy_needs_its_chain(tmp_path):
         "\n".join(["mutation,ddg,chain", *(f"{line},{row['chain']}" for line, row in zip(lines, rows))])
     )
     assert prepared(tmp_path / "scan.csv", homodimer).inputs[0].counts["mutations used"] == len(rows)
+
+
+def test_a_structure_with_several_interfaces_needs_its_sides(tmp_path):
+    structure = HELICES.with_stem("helix_with_two_peptides")
+    rows = list(reportgen.hotspots(structure, chains="A:B,C").where(note="").records())
+    (tmp_path / "scan.csv").write_text("mutation,ddg\n" + "".join(f"{written(row)},1\n" for row in rows))
+    with pytest.raises(InputError, match="several interfaces, such as A:B and A:C.*key `chains`"):
+        prepared(tmp_path / "scan.csv", structure)
+    assert prepared(tmp_path / "scan.csv", structure, chains="A:B,C").inputs[0].counts[
+        "mutations used"
+    ] == len(rows)
 
 
 def test_a_group_in_both_splits_is_refused(shipped, tmp_path):

@@ -30,7 +30,7 @@ def hot_spots() -> list[Step]:
         Step(
             Table.from_records(
                 [
-                    {"baseline": round(model.baseline, 3), "contributions": round(contributions.sum(), 3)}
+                    {"intercept": round(model.intercept, 3), "contributions": round(contributions.sum(), 3)}
                     | {"estimate": best.ddg, "from": best.low, "to": best.high, "hot spot": best.hot_spot}
                 ]
             ),

@@ -1,7 +1,6 @@
 """Measured mutations with their residues' terms: from structures, or from a table that already holds them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from reportgen.core.tables.reader import read_table
 from reportgen.core.tables.sheet import Sheet
 from reportgen.core.tables.table import Table
 from reportgen.core.workers import Workers
-from reportgen.structure.batch import OK, Outcome, Task, measure_files
+from reportgen.structure.batch import OK, Measured, Outcome, Task, measure_files
 from reportgen.structure.hot_spots import residues, terms
 from reportgen.structure.hot_spots.mutations import DEVELOP, Columns, Mutation, Site, read_mutations
 from reportgen.structure.interface import Interface
@@ -120,17 +119,21 @@ def from_structures(
     repeats: dict[tuple[str, str, Site], list[Mutation]] = defaultdict(list)
     described, left_out = {}, Counter[str]()
     for listed, outcome in zip(by_task.values(), measure_files(list(by_task), describe, workers, cache)):
-        if outcome.status != OK:
-            raise sheet.error(listed[0].row, f"{outcome.file}: {outcome.cause}", outcome.remedy)
-        for one, residue in _located(sheet, listed, outcome):
-            if residue is None:
-                left_out["residues that do not touch the partner, or have no coordinates"] += 1
-            elif residue.note in (*residues.NO_ESTIMATE, residues.ALANINE):
-                left_out[f"residues with no estimate ({residue.note})"] += 1
+        interface, file = _only_interface(sheet, listed[0].row, outcome), Path(outcome.file).name
+        touching = {
+            Site(r.chain, r.number, r.insertion.upper(), r.letter): r for r in interface.value.touching
+        }
+        for one, site in zip(listed, _sites_in_structure(sheet, listed, interface.value.sites, file)):
+            if site is None:
+                left_out["residues that the structure lacks"] += 1
+            elif site not in touching:
+                left_out["residues that do not touch the partner"] += 1
+            elif touching[site].note in (*residues.NO_ESTIMATE, residues.ALANINE):
+                left_out[f"residues with no estimate ({touching[site].note})"] += 1
             else:
-                key = outcome.file, one.chains, one.site
-                repeats[key].append(one)
-                described[key] = residue
+                key = outcome.file, interface.chains, site
+                repeats[key].append(one._replace(file=one.file or file, chains=interface.chains, site=site))
+                described[key] = touching[site]
     if not repeats:
         raise InputError(
             "has no alanine mutation of a residue in contact",
@@ -141,10 +144,8 @@ def from_structures(
     averaged = [
         same[0]._replace(ddg=round(float(np.mean([one.ddg for one in same])), 3)) for same in repeats.values()
     ]
-    values, contacts = (
-        np.array([r.terms for r in described.values()]),
-        np.array([r.contacts for r in described.values()]),
-    )
+    values = np.array([residue.terms for residue in described.values()])
+    contacts = np.array([residue.contacts for residue in described.values()])
     return _measurements(averaged, values, contacts, columns), +left_out
 
 
@@ -182,53 +183,41 @@ def _path(sheet: Sheet, mutation: Mutation, structures: Path) -> Path:
     )
 
 
-def _located(
-    sheet: Sheet, mutations: list[Mutation], outcome: Outcome[Described]
-) -> Iterator[tuple[Mutation, residues.Residue | None]]:
-    """Each mutation as the structure names it, and its residue if that touches the partner."""
-    at_number: dict[tuple[int | str, str], set[Site]] = defaultdict(set)
-    touching = defaultdict(list)
-    for measured in outcome.interfaces:
-        for site in measured.value.sites:
-            at_number[site.number, site.insertion].add(site)
-        for r in measured.value.touching:
-            touching[Site(r.chain, r.number, r.insertion.upper(), r.letter)].append((measured.chains, r))
-    chains = sorted({site.chain for sites in at_number.values() for site in sites})
-    file_name, mismatches = Path(outcome.file).name, []
+def _only_interface(sheet: Sheet, row: int, outcome: Outcome[Described]) -> Measured[Described]:
+    if outcome.status != OK:
+        raise sheet.error(row, f"{outcome.file}: {outcome.cause}", outcome.remedy)
+    if len(outcome.interfaces) > 1:
+        first, second = (one.chains for one in outcome.interfaces[:2])
+        cause = f"{Path(outcome.file).name} has several interfaces, such as {first} and {second}"
+        raise sheet.error(row, cause, "Name the two sides with the key `chains`, or in a column 'chains'")
+    return outcome.interfaces[0]
+
+
+def _sites_in_structure(
+    sheet: Sheet, mutations: list[Mutation], sites: list[Site], file: str
+) -> list[Site | None]:
+    """Each mutation's residue with its chain and amino acid filled in, or None if it has no coordinates."""
+    at_number = defaultdict(list)
+    for site in sites:
+        at_number[site.number, site.insertion].append(site)
+    chains = list(dict.fromkeys(site.chain for site in sites))
+    found, mismatches = [], {}
     for one in mutations:
-        if one.site.chain and one.site.chain not in chains:
+        chain, number, insertion, letter = one.site
+        if chain and chain not in chains:
             raise sheet.error(
-                one.row,
-                f"the interface has no chain '{one.site.chain}'",
-                f"Its chains are {', '.join(chains)}",
+                one.row, f"the interface has no chain '{chain}'", f"Its chains are {', '.join(chains)}"
             )
-        there = sorted(
-            site
-            for site in at_number[one.site.number, one.site.insertion]
-            if one.site.chain in ("", site.chain)
-        )
-        fitting = [site for site in there if one.site.letter in ("", site.letter)]
-        found = [(site, *place) for site in fitting for place in touching[site]]
+        there = [site for site in at_number[number, insertion] if chain in ("", site.chain)]
+        fitting = [site for site in there if letter in ("", site.letter)]
         if len(fitting) > 1:
-            raise sheet.error(
-                one.row,
-                f"{one.site} may be in chain {fitting[0].chain} or {fitting[1].chain}",
-                "Add a column 'chain'",
-            )
-        if len(found) > 1:
-            raise sheet.error(
-                one.row,
-                f"{one.site} lies in both {found[0][1]} and {found[1][1]}",
-                "Name the two sides with the key `chains`, or in a column 'chains'",
-            )
+            cause = f"{one.site} may be in chain {fitting[0].chain} or {fitting[1].chain}"
+            raise sheet.error(one.row, cause, "Add a column 'chain'")
         if there and not fitting:
-            mismatches.append((one.row, f"{one.site} (line {sheet.lines[one.row]}) is {there[0].letter}"))
-        elif found:
-            site, sides, residue = found[0]
-            yield one._replace(file=one.file or file_name, chains=sides, site=site), residue
-        else:
-            yield one, None
+            mismatches[one.row] = f"{one.site} (line {sheet.lines[one.row]}) is {there[0].letter}"
+        found.append(fitting[0] if fitting else None)
     if mismatches:
-        listed = "; ".join(text for _, text in mismatches[:MISMATCHES_SHOWN])
-        cause = f"{len(mismatches)} of {len(mutations)} mutations do not match {file_name}, where {listed}"
-        raise sheet.error(mismatches[0][0], cause, "Number the residues as that file does")
+        listed = "; ".join(list(mismatches.values())[:MISMATCHES_SHOWN])
+        cause = f"{len(mismatches)} of {len(mutations)} mutations do not match {file}, where {listed}"
+        raise sheet.error(min(mismatches), cause, "Number the residues as that file does")
+    return found

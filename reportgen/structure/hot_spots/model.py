@@ -30,7 +30,7 @@ class Model(NamedTuple):
     mean: np.ndarray
     least: np.ndarray
     most: np.ndarray
-    baseline: float
+    intercept: float
     error_low: float  # of the compressed ΔΔG
     error_high: float
     threshold: float  # the least estimate that is called a hot spot
@@ -43,7 +43,7 @@ class Model(NamedTuple):
     def estimate(self, terms: np.ndarray, error: float = 0.0) -> np.ndarray:
         """ΔΔG for each row of terms. With `error_low` or `error_high`, an end of its range."""
         # eq: "ΔΔG" = 2 sinh(b + ∑_k c_k + e)
-        ddg = 2 * np.sinh(self.baseline + self.contributions(terms).sum(axis=1) + error)
+        ddg = 2 * np.sinh(self.intercept + self.contributions(terms).sum(axis=1) + error)
         return ddg.round(DECIMALS) + 0.0
 
     def is_hot(self, terms: np.ndarray, glycine: np.ndarray) -> np.ndarray:

@@ -30,7 +30,9 @@ _MUTATION = re.compile(
 _SITE = re.compile(rf"(?P<wild>{_NAME})? ?(?P<number>-?\d+)(?:\.0+)?(?P<insertion>[a-z]?)", re.IGNORECASE)
 _SKEMPI_COMPLEX = re.compile(r"(\d\w{3})_([A-Za-z0-9]+)_([A-Za-z0-9]+)")
 _DDG_HEADING = re.compile(r"(?:exp\w*?|measured)?(?:ddg|δδg|deltadeltag)")
-_BOUND_OR_GAP = re.compile(r"[<>≤≥~–—].*|n\.? ?[bd]\.?|no binding|not determined|unf", re.IGNORECASE)
+_ERROR = re.compile(r"err|sd|sem|std")
+_PLUS_OR_MINUS = re.compile(r"\(?(?:±|\+/?-)")
+_BOUND = re.compile(r"[<>≤≥].*|—|n\.? ?[bd]\.?|no binding|not determined|unf", re.IGNORECASE)
 
 
 class Columns(NamedTuple):
@@ -188,49 +190,43 @@ def _letter(sheet: Sheet, row: int, name: str) -> str:
 
 
 def _numbers(sheet: Sheet, column: int) -> np.ndarray:
-    """NaN for a gap, or a bound such as `>4` or `n.b.`."""
-    cells = [cell.strip().casefold() for cell in sheet.raw(column)]
-    given = np.array([cell not in NO_NUMBER and not _BOUND_OR_GAP.fullmatch(cell) for cell in cells])
-    return np.where(given, sheet.numbers(column, given), np.nan)
+    """`2.5 ± 0.2` is 2.5. A gap, or a bound such as `>4` or `n.b.`, is NaN."""
+    cells = [_PLUS_OR_MINUS.split(cell)[0].strip().replace("–", "-") for cell in sheet.raw(column)]
+    given = np.array([cell.casefold() not in NO_NUMBER and not _BOUND.fullmatch(cell) for cell in cells])
+    bare = Sheet(sheet.path, [sheet.header[column]], sheet.marks, [[cell] for cell in cells], sheet.lines)
+    return np.where(given, bare.numbers(0, given), np.nan)
 
 
 def _measurements(sheet: Sheet, columns: Columns) -> np.ndarray:
     """ΔΔG in kcal/mol, from its own column or else from two dissociation constants."""
-    headings = [
-        k for k, name in enumerate(sheet.header) if _DDG_HEADING.match(simple(name.replace("∆", "Δ")))
-    ]
-    headings = [k for k in headings if k not in map(sheet.need, columns.compare)]
-    exact = sheet.need(columns.ddg) if columns.ddg else sheet.find("ddg")
-    if exact is None and not headings:
+    column = sheet.need(columns.ddg) if columns.ddg else _ddg_column(sheet, columns.compare)
+    if column is None:
         return _from_affinities(sheet)
-    if exact is None and len(headings) > 1:
-        cause = f"both {sheet.title(headings[0])} and {sheet.title(headings[1])} may hold the measurements"
-        raise InputError(cause, "Name the column with the key `ddg`", sheet.path)
-    column = headings[0] if exact is None else exact
-    units = [f"{sheet.header[column]} {unit}".casefold() for unit in _text(sheet, "unit", "units")]
-    in_kj = np.array([columns.unit == "kJ/mol" if columns.unit else "kj" in unit for unit in units])
-    ddg = (
-        _numbers(sheet, column)
-        / np.where(in_kj, KJ_PER_KCAL, 1)
-        * (-1 if columns.positive == "strengthens" else 1)
-    )
+    units = [columns.unit or f"{sheet.header[column]} {unit}" for unit in _text(sheet, "unit", "units")]
+    ddg = _numbers(sheet, column) / [KJ_PER_KCAL if "kj" in unit.casefold() else 1 for unit in units]
     if (np.abs(ddg) > MAX_DDG).any():
         row = int(np.nanargmax(np.abs(ddg)))
-        raise sheet.error(
-            row,
-            f"{ddg[row]:g} kcal/mol is more than a mutation can cost",
-            "Correct it, or set `unit: kJ/mol`",
-        )
+        cause = f"{ddg[row]:g} kcal/mol is more than a mutation can cost"
+        raise sheet.error(row, cause, "Correct it, or set `unit: kJ/mol`")
     if columns.positive is None and np.count_nonzero(ddg < -0.5) > 2 * np.count_nonzero(ddg > 0.5) + 2:
-        cause = (
-            f"most values in {sheet.title(column)} are negative, yet most alanine mutations weaken binding"
-        )
-        raise InputError(
-            cause,
-            "Set `positive: strengthens` if a negative value means weaker binding, else `positive: weakens`",
-            sheet.path,
-        )
-    return ddg
+        cause = f"most values in {sheet.title(column)} are negative, yet most mutations weaken binding"
+        remedy = "Set `positive: strengthens` if a negative value is weaker binding, else `positive: weakens`"
+        raise InputError(cause, remedy, sheet.path)
+    return -ddg if columns.positive == "strengthens" else ddg
+
+
+def _ddg_column(sheet: Sheet, rivals: Sequence[str]) -> int | None:
+    """The column headed ΔΔG, or else the only one whose heading starts so and names no error."""
+    taken = set(map(sheet.need, rivals))
+    headings = {k: simple(name.replace("∆", "Δ")) for k, name in enumerate(sheet.header) if k not in taken}
+    found = [k for k, name in headings.items() if _DDG_HEADING.fullmatch(name)]
+    found = found or [
+        k for k, name in headings.items() if _DDG_HEADING.match(name) and not _ERROR.search(name)
+    ]
+    if len(found) > 1:
+        cause = f"both {sheet.title(found[0])} and {sheet.title(found[1])} may hold the measurements"
+        raise InputError(cause, "Name the column with the key `ddg`", sheet.path)
+    return found[0] if found else None
 
 
 def _from_affinities(sheet: Sheet) -> np.ndarray:

@@ -54,6 +54,14 @@ def test_each_layout_and_unit(read, text):
     ]
 
 
+def test_values_as_a_paper_prints_them(read):
+    cells = ["2.5 ± 0.2", "–0.5", "−0.25 (±0.1)", "1 +/- 0.3", "–", "> 4", "ND"]
+    mutations, left_out = read(
+        "mutation,ddG (kcal/mol),ddG error\n" + "".join(f"L{k}A,{cell},1\n" for k, cell in enumerate(cells))
+    )
+    assert ([one.ddg for one in mutations], left_out.total()) == ([2.5, -0.5, -0.25, 1], 3)
+
+
 def test_skempis_own_layout(read):
     mutations, left_out = read(
         "#Pdb;Mutation(s)_PDB;Mutation(s)_cleaned;Affinity_mut (M);Affinity_wt (M);Temperature\n"
