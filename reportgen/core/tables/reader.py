@@ -39,14 +39,11 @@ class TextTable:
         lines = opening[:n_head]
         if re.match(r'\s*(<\?xml|<!doctype|<html|[\[{]\s*[\[{"])', "\n".join(lines), re.IGNORECASE):
             raise InputError("is a web page, XML or JSON, not a table", "Download it as delimited text", path)
-        if not any(map(_has_cells, lines)):
-            raise InputError("has no rows", "Check the export or the download", path)
 
         self.separator = find_separator([line for line in lines if not is_comment(line)])
         self.blocks = split_rows(chain([opening], blocks), self.separator, path)
-        first = next(self.blocks)
-        self.blocks = chain([first], self.blocks)
-        rows = (Row(line, trimmed(cells), len(cells), False) for line, cells in zip(*first) if line <= n_head)
+        first = (row for block in split_rows([opening], self.separator, path) for row in zip(*block))
+        rows = (Row(line, trimmed(cells), len(cells), False) for line, cells in first if line <= n_head)
         self.rows = [row for row in rows if row.cells]
         if not self.rows:
             raise InputError("has no rows", "Check the export or the download", path)
@@ -96,7 +93,7 @@ def _opening(blocks: Iterator[list[str]]) -> tuple[list[str], int]:
                 or characters > 8 * HEAD_CHARACTERS
             ):
                 return lines, number
-    return [*lines, *[""] * HEAD_ROWS], len(lines)  # the empty lines end the wait for any closing quote
+    return lines, len(lines)
 
 
 class Body(NamedTuple):

@@ -180,7 +180,7 @@ def find_header(head: Sequence[Row], separator: str, stated: bool | None) -> tup
     if named:
         return named[-1], 0
     for row in ([row for row in wide if row.line >= rows[start].line] or wide)[:1]:
-        if data.has_words_for_numbers(row.cells) and len(row.cells) <= data.width:
+        if data.has_words_for_numbers(row.cells) and (len(row.cells) <= data.width or separator != " "):
             return row, 0
 
     # A title in a file that is split at spaces has more words than the table has columns.

@@ -121,21 +121,22 @@ class Sheet:
     def rows(self, first: int = 0) -> Iterator[list[str]]:
         """Each row as text, from column `first` on."""
         for row, cells in enumerate(self.cells):
-            yield [self._clean(cell, row, column) for column, cell in enumerate(cells[first:], first)]
+            yield [self.clean(cell, row, column) for column, cell in enumerate(cells[first:], first)]
 
     def text(self, column: int, required: bool = True) -> list[str]:
         """The cells without padding. A damaged one is refused, and so is an empty one if `required`."""
         cells = self.raw(column)
         written = "".join(cells)
         if not (written.isascii() and written.isprintable()) or " " in written or "#" in written:
-            cells = [self._clean(cell, row, column) for row, cell in enumerate(cells)]
+            cells = [self.clean(cell, row, column) for row, cell in enumerate(cells)]
         if required and "" in cells:
             raise self.error(
                 cells.index(""), f"{self.title(column)} is empty", "Fill it in, or remove the row"
             )
         return cells
 
-    def _clean(self, cell: str, row: int, column: int) -> str:
+    def clean(self, cell: str, row: int, column: int) -> str:
+        """One cell without padding. A damaged one is refused."""
         cell = unicodedata.normalize("NFC", cell.strip(PADDING)).replace("\xa0", " ")
         if UNDECODABLE in cell:
             cause, remedy = "is not UTF-8 text", "Save the file as UTF-8"

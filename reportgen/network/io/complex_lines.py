@@ -18,7 +18,9 @@ LineLayout = Literal["members", "named", "scored", "named-scored", "gmt"]
 # The ends of a line from which each layout takes a cell that is no member: 0 is the first, −1 the last.
 MARGINS = {"members": (), "named": (0,), "scored": (-1,), "named-scored": (0, -1), "gmt": (0, 0)}
 NAME = re.compile(r"(?i)\s|:$|complex|^(cluster|cpx|module|community|group|set)[\W_]*\d")
-DESCRIPTION = re.compile(r"(?i)://|\s[a-z]{2}|^(na|n/a|none|null|desc|description|complex|cluster|-|)$")
+DESCRIPTION = re.compile(
+    r"://|[a-z]{3}\s|\s[a-z]{2}|(?i:^(na|n/a|none|null|desc|description|complex|cluster|-|)$)"
+)
 SYSTEMATIC_IDS = (UNIPROT, r"Y[A-P][LR]\d{3}[CW](-[A-Z])?|Q0\d{3}", r"ENS[A-Z]*\d{11}(\.\d+)?", r"\d+")
 FRACTION = re.compile(r"-?\d*[.,]\d*[1-9]\d*([eE][-+]?\d+)?|[\d.]+[eE]-\d+")
 MANY = 10  # lines, in which a pattern is no accident
@@ -66,10 +68,14 @@ def _take(lines: list[list[str]], end: int, kind: Kind) -> Margin:
 
 def is_gmt(lines: list[list[str]]) -> bool:
     """Whether every line has a description, or its name again, between its name and its members."""
-    return all(
-        len(cells) > 2 and (cells[0] == cells[1] or DESCRIPTION.search(cells[1])) and not is_number(cells[0])
-        for cells in lines
-    )
+
+    def is_described(name: str, description: str, member: str) -> bool:
+        spaced = " " in description and not is_number(member)  # else it may be the members, before a score
+        return not is_number(name) and (
+            name == description or spaced or bool(DESCRIPTION.search(description))
+        )
+
+    return all(len(cells) > 2 and is_described(*cells[:3]) for cells in lines)
 
 
 def _kind(lines: list[list[str]], end: int, is_protein: IsProtein | None) -> Kind:

@@ -12,7 +12,6 @@ from reportgen.core.files import MIB, PathLike
 from reportgen.core.tables.reader import TextTable
 from reportgen.core.tables.shape import are_names, most
 from reportgen.core.tables.sheet import Sheet, is_number, number, shown
-from reportgen.core.tables.table import FORMULA_STARTS
 from reportgen.network.io import complex_lines
 from reportgen.network.io.complex_lines import IsProtein, LineLayout
 from reportgen.network.io.formats import (
@@ -27,7 +26,7 @@ from reportgen.network.io.formats import (
     nothing_left,
     recognise,
 )
-from reportgen.network.io.ids import MISSING, parent, split_list
+from reportgen.network.io.ids import MISSING, parent, split_list, unguarded
 
 MAX_BYTES = 128 * MIB
 MAX_VARIANTS = 1_000  # of one complex; beyond, as in a ribosome, it stays one complex with all its paralogues
@@ -122,16 +121,15 @@ def _ranking(merits: dict[str, list[str]]) -> list[int] | None:
 
 
 def _members(cell: str) -> list[str]:
-    """The proteins in a cell. Our own tables put an apostrophe before text that a spreadsheet would run."""
-    text = cell[1:] if cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS) else cell
-    return [parent(name) for name in split_list(text) if name not in MISSING]
+    return [parent(name) for name in split_list(unguarded(cell)) if name not in MISSING]
 
 
-def _variants(cell: str) -> list[list[str]]:
+def _variants(cell: str, counts: Counter[str]) -> list[list[str]]:
     """ComplexTab writes `A(1)|[B,C](1)` where either of two paralogues takes one place: two complexes."""
     places = [_members(re.sub(r"\(\d+\)$", "", place.strip())) for place in cell.split("|")]
     choices = [names for names in places if names]
     if math.prod(map(len, choices)) > MAX_VARIANTS:
+        counts["complexes kept with all their paralogues, for their many variants"] += 1
         return [[name for names in choices for name in names]]
     return [list(members) for members in product(*choices)]
 
@@ -163,7 +161,7 @@ def _from_columns(found: Format, organism: str | int | None, counts: Counter[str
             for role in ("complex", "name", "organism", *merit_roles)
         )
         for row in found.wanted_rows(sheet, organism, counts):
-            variants = _variants(main[row]) if found.title == "ComplexTab" else [_members(main[row])]
+            variants = _variants(main[row], counts) if found.title == "ComplexTab" else [_members(main[row])]
             counts["members dropped: not a protein"] += sum(bool(NOT_A_PROTEIN.match(p)) for p in variants[0])
             for variant, listed in enumerate(variants):
                 members = [name for name in listed if not NOT_A_PROTEIN.match(name)]

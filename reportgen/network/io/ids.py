@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from reportgen.core.tables.sheet import simple
+from reportgen.core.tables.table import FORMULA_STARTS
 
 MISSING = ("", "-", "None", "null", "nan")
 UNIPROT = r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2}"
@@ -49,6 +50,11 @@ def spellings(name: str) -> list[str]:
     forms = [name, *filter(None, name.split("|")[1:]), bare]
     plain = [found[1] if (found := VERSIONED.fullmatch(form)) else parent(form) for form in forms]
     return list(dict.fromkeys(forms + plain))
+
+
+def unguarded(cell: str) -> str:
+    """Without the apostrophe that our own tables put before text that a spreadsheet would run."""
+    return cell[1:] if cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS) else cell
 
 
 def split_list(cell: str) -> list[str]:

@@ -5,9 +5,9 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from reportgen.core.tables.sheet import Sheet, shown
+from reportgen.core.tables.sheet import Sheet, is_number, shown
 from reportgen.network.graph import Floats
-from reportgen.network.io.edge_lists import EDGE_NAME
+from reportgen.network.io.edge_lists import ASK, EDGE_NAME
 from reportgen.network.io.formats import OTHER_ORGANISM, Format
 from reportgen.network.io.ids import MISSING, UNIPROT, Protein, of_organism, spellings
 
@@ -128,10 +128,16 @@ def publications(found: Format, sheet: Sheet) -> list[list[str]]:
 
 
 def with_grades(found: Format) -> Format:
-    """A column of weights that holds letter grades, from A+ down, gets the role `grade`."""
-    cells = [cell for cell in found.cells(found.body.sample(), "weight") if cell]
-    if not cells or not all(cell in GRADES for cell in cells):
+    """A column of weights that holds letter grades gets the role `grade`. Other words are refused."""
+    sample = found.body.sample()
+    cells = [cell for cell in found.cells(sample, "weight") if cell]
+    if not cells or any(map(is_number, cells)):
         return found
+    for row, cell in enumerate(found.cells(sample, "weight")):
+        if cell and cell not in GRADES:
+            raise sample.error(
+                row, f"{shown(cell)} in {sample.title(found.roles['weight'])} is no number", ASK
+            )
     return found._replace(roles={"grade" if role == "weight" else role: c for role, c in found.roles.items()})
 
 

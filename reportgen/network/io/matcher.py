@@ -51,6 +51,14 @@ class Matcher:
                     return self.in_network[table, owner.ids[0]]
         return None
 
+    def has(self, name: str) -> bool:
+        return self.find(name) is not None
+
+    def count_named(self, table: Names) -> int:
+        """How many of the network's proteins get a gene name from this table."""
+        entries = (self._entry(table, name) for name in self.ids)
+        return sum(bool(entry and entry.label) for entry in entries)
+
     def translate(self, names: Iterable[str]) -> dict[str, str]:
         """Each id as the network writes it; else as a table of names does; else as it is."""
         translated = {name: self.find(name) or self._as_in_a_table(name) for name in names}

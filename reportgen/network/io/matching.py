@@ -1,31 +1,26 @@
 """One or several networks with their complexes, domains and names, on one numbering of proteins."""
 
 import os
-from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, TypeVar
-
-import numpy as np
 
 from reportgen.core.errors import InputError, suggest
 from reportgen.core.files import PathLike
 from reportgen.core.tables.sheet import shown
-from reportgen.network.graph import Indices, Layer, Network, merge, of_size, overlay
+from reportgen.network.graph import Indices, Layer, Network, of_size, overlay
 from reportgen.network.io.complex_lines import LineLayout
-from reportgen.network.io.complexes import Catalogue, Complex, parse_complexes
+from reportgen.network.io.complexes import parse_complexes
 from reportgen.network.io.domains import parse_domains
 from reportgen.network.io.formats import Columns, Report, listed
 from reportgen.network.io.ids import Protein
-from reportgen.network.io.matcher import Matcher, check_shared
+from reportgen.network.io.joining import Sets, match_sets, with_common_ids
+from reportgen.network.io.matcher import Matcher
 from reportgen.network.io.names import Names, parse_names
-from reportgen.network.io.networks import NetworkFile, parse_network
+from reportgen.network.io.networks import parse_network
 
-# The least share of proteins that a file must have in common with the network. It is not zero because
-# a protein with no gene name is listed by its ORF either way; few of those are in known complexes.
-LEAST_SHARED, LEAST_SHARED_DOMAINS = 0.05, 0.25
-LEAST_OF_AN_ORGANISM = 0.1  # see `_of_the_networks_organisms`
+LEAST_SHARED_DOMAINS = 0.25  # more than for complexes, since a table of domains covers a whole proteome
 Paths = PathLike | Sequence[PathLike]
 T = TypeVar("T")
 
@@ -121,48 +116,50 @@ def load(
     files = [parse_network(p, c or (), w, organism, h) for p, (c, w, h) in zip(paths, options)]
     named = [parse_names(path) for path in _as_list(names or ())]
     tables = [Names(proteins) for proteins, _ in named]
-    networks, described = _with_common_ids(files, tables, paths)
+    networks, described = with_common_ids(files, tables, paths)
     graph, layers = overlay(networks, [Path(path).name for path in paths])
     matcher = Matcher(graph.proteins, described, tables)
-    reports = numbered_roles("network", [file.report for file in files])
 
-    is_protein = cache(lambda name: matcher.find(name) is not None)
-    lists: dict[str, _Sets] = {}
-    wanted = [("complexes", complexes, complex_columns, complex_layout), ("held_back", held_back, (), None)]
-    wanted += [
-        (role, path, (), cluster_layout) for role, path in numbered_roles("clusters", clusters).items()
-    ]
-    for role, path, chosen, layout in wanted:
-        if path:
-            catalogue = parse_complexes(path, chosen, organism, layout, is_protein, role.split()[0])
-            lists[role] = _match_sets(matcher, catalogue, path)
-            reports[role] = catalogue.report
-    hits: list[tuple[str, ...]] = [()] * len(graph.proteins)
-    if domains:
-        hits, reports["domains"] = _match_domains(matcher, graph, domains, domain_columns, organism)
+    def sets_of(path: PathLike | None, role: str, layout: LineLayout | None, columns: Columns = ()) -> Sets:
+        if not path:
+            return Sets({}, False, {}, None)
+        return match_sets(matcher, parse_complexes(path, columns, organism, layout, matcher.has, role), path)
+
+    known = sets_of(complexes, "complexes", complex_layout, complex_columns)
+    second = sets_of(held_back, "held_back", None)
+    others = [sets_of(path, "clusters", cluster_layout) for path in clusters]
+    hits, domains_report = _match_domains(matcher, graph, domains, domain_columns, organism)
     for table, (_, report) in zip(tables, named):
-        report.counts["network proteins named"] = sum(bool(table.owner(name)) for name in graph.proteins)
-    reports |= numbered_roles("names", [report for _, report in named])
+        report.counts["network proteins with a gene name"] = matcher.count_named(table)
+    reports = {
+        **numbered_roles("network", [file.report for file in files]),
+        "complexes": known.report,
+        "domains": domains_report,
+        **numbered_roles("names", [report for _, report in named]),
+        **numbered_roles("clusters", [one.report for one in others]),
+        "held_back": second.report,
+    }
 
     # Proteins outside the network follow file by file, so that a further file renumbers none.
-    outside = (sorted(set().union(*found.names) - matcher.ids) for found in lists.values())
-    ids = list(dict.fromkeys([*graph.proteins, *(name for names in outside for name in names)]))
+    outside = (sorted(set().union(*one.names) - matcher.ids) for one in (known, second, *others))
+    ids = list(dict.fromkeys(chain(graph.proteins, *outside)))
     number = {name: i for i, name in enumerate(ids)}
-    numbered = {
-        role: {tuple(sorted(number[p] for p in members)): name for members, name in found.names.items()}
-        for role, found in lists.items()
-    }
-    known = dict(sorted(numbered.get("complexes", {}).items()))
-    labels, aliases = _labels_and_aliases(
-        matcher, ids, lists["complexes"].genes if complexes and not tables else {}
-    )
-    others = tuple(
-        Clusters(Path(path).name, list(numbered[role]), lists[role].ranked)
-        for role, path in numbered_roles("clusters", clusters).items()
-    )
-    second = sorted(numbered.get("held_back", ()))
+    catalogue = dict(sorted(zip(known.numbered(number), known.names.values())))
+    labels, aliases = _labels_and_aliases(matcher, ids, known.genes)
     return MatchedNetwork(
-        graph, list(known), hits, ids, labels, reports, layers, list(known.values()), aliases, second, others
+        network=graph,
+        complexes=list(catalogue),
+        domains=hits,
+        ids=ids,
+        labels=labels,
+        reports={role: report for role, report in reports.items() if report},
+        layers=layers,
+        complex_names=list(catalogue.values()),
+        aliases=aliases,
+        held_back=sorted(second.numbered(number)),
+        clusters=tuple(
+            Clusters(Path(p).name, c.numbered(number), c.ranked) for p, c in zip(clusters, others)
+        ),
     )
 
 
@@ -192,113 +189,12 @@ def _per_file(option: T | Mapping[str, T], paths: list[PathLike]) -> list[T | No
     return values
 
 
-def _with_common_ids(
-    files: list[NetworkFile], tables: list[Names], paths: list[PathLike]
-) -> tuple[list[Network], list[Protein]]:
-    """The networks, each protein under its id in the first one that has it; and their other ids."""
-    if len(files) == 1:
-        return [files[0].network], files[0].proteins
-    networks = [files[0].network]
-    described = {protein.ids[0]: protein for protein in files[0].proteins}
-    for network, report, proteins in files[1:]:
-        matcher = Matcher(
-            sorted({p for one in networks for p in one.proteins}), list(described.values()), tables
-        )
-        translated = matcher.translate(network.proteins)
-        aliases = {protein.ids[0]: protein.aliases for protein in proteins}
-        ids = []
-        for name in network.proteins:
-            # Two proteins that this network keeps apart by name are not joined through an alias.
-            options = (translated[name], *map(matcher.find, aliases.get(name, ())))
-            fitting = (
-                new for new in options if new in matcher.ids and (new == name or new not in network.index)
-            )
-            ids.append(next(fitting, None) or name)
-        own = {protein.ids[0]: protein for protein in proteins}
-        for name, new in zip(network.proteins, ids):
-            if name in own or name != new:
-                before, added = (
-                    found or Protein((), (), "") for found in (described.get(new), own.get(name))
-                )
-                others = tuple(sorted({name, *before.aliases, *added.aliases} - {new}))
-                described[new] = Protein((new,), others, before.label or added.label)
-        number = {name: i for i, name in enumerate(dict.fromkeys(ids))}
-        a, b = np.array([number[name] for name in ids])[network.edges].T
-        networks.append(merge(list(number), a, b, network.weights)[0])
-        if len(number) < len(ids):
-            report.counts["ids joined to another of the same protein"] = len(ids) - len(number)
-
-    in_how_many = Counter(name for network in networks for name in network.proteins)
-    for network, file, path in reversed(list(zip(networks, files, paths))):
-        elsewhere = {name for name, n in in_how_many.items() if n > (name in network.index)}
-        check_shared(set(network.proteins), elsewhere, LEAST_SHARED, path, file.network.proteins)
-        file.report.counts["proteins also in another network"] = len(elsewhere.intersection(network.proteins))
-    union = in_how_many.keys()
-    return networks, [protein for name, protein in described.items() if name in union]
-
-
-class _Sets(NamedTuple):
-    names: dict[frozenset[str], str]  # the distinct sets in the network's ids, in order, each with its name
-    ranked: bool
-    genes: dict[str, str]  # the gene names that the file gives
-
-
-def _match_sets(matcher: Matcher, catalogue: Catalogue, path: PathLike) -> _Sets:
-    """Adds what was matched to the catalogue's report."""
-    complexes = [catalogue.complexes[i] for i in catalogue.ranking or range(len(catalogue.complexes))]
-    ours = _of_the_networks_organisms(matcher, complexes)
-    readings = [
-        {name for members in reading for name in members} for reading in zip(*(c.readings for c in ours))
-    ]
-    way, translated = matcher.best(readings, LEAST_SHARED, path)
-    names: dict[frozenset[str], str] = {}
-    genes: dict[str, str] = {}
-    single = 0
-    for one in ours:
-        members = [translated[name] for name in one.readings[way]]
-        if catalogue.genes:
-            given = zip(members, one.readings[catalogue.genes], one.readings[0])
-            genes.update((member, gene) for member, gene, main in given if gene != main)
-        if len(key := frozenset(members)) > 1:
-            names[key] = min(names.get(key, one.name), one.name)
-        else:
-            single += 1
-
-    dropped = {
-        "complexes dropped: an organism that the network is not of": len(complexes) - len(ours),
-        "complexes dropped: one protein": single,
-        "complexes dropped: repeats": len(ours) - single - len(names),
-    }
-    counts, proteins = catalogue.report.counts, set(translated.values())
-    counts.update({reason: n for reason, n in dropped.items() if n})
-    counts["members in the network"] = len(proteins & matcher.ids)
-    counts["members not in the network"] = len(proteins - matcher.ids)
-    return _Sets(names, catalogue.ranking is not None, genes)
-
-
-def _of_the_networks_organisms(matcher: Matcher, complexes: list[Complex]) -> list[Complex]:
-    """The complexes of the organism that has most of the network's proteins, where a catalogue has several.
-
-    Another organism stays if it adds a fair share of further ones, as in a network of a host and its virus.
-    """
-    if len({one.organism for one in complexes}) == 1:
-        return complexes
-    ids: dict[str, set[str]] = defaultdict(set)
-    for one in complexes:
-        ids[one.organism].update(*one.readings)
-    found = {
-        o: set(filter(None, (matcher.find(p, any_case=False) for p in names))) for o, names in ids.items()
-    }
-    main = max(sorted(found), key=lambda organism: len(found[organism]))
-    least = LEAST_OF_AN_ORGANISM * len(found[main])
-    kept = {"", main, *(organism for organism in found if len(found[organism] - found[main]) >= least)}
-    return [one for one in complexes if one.organism in kept]
-
-
 def _match_domains(
-    matcher: Matcher, network: Network, path: PathLike, columns: Columns, organism: str | int | None
-) -> tuple[list[tuple[str, ...]], Report]:
+    matcher: Matcher, network: Network, path: PathLike | None, columns: Columns, organism: str | int | None
+) -> tuple[list[tuple[str, ...]], Report | None]:
     """Each network protein's hits. Of several entries for one protein, the fullest is used."""
+    if not path:
+        return [()] * len(network.proteins), None
     readings, report = parse_domains(path, columns, organism)
     way, translated = matcher.best(readings, LEAST_SHARED_DOMAINS, path)
     by_size = sorted(readings[way].items(), key=lambda item: (item[0] == translated[item[0]], len(item[1])))

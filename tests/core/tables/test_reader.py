@@ -2,8 +2,10 @@
 
 import gzip
 import io
+import tracemalloc
 import zipfile
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,7 +14,7 @@ from study_forms import FORMS, delimited, save, table
 from reportgen.core.errors import InputError
 from reportgen.core.files import decode
 from reportgen.core.tables import lines
-from reportgen.core.tables.reader import read_table
+from reportgen.core.tables.reader import HEAD_ROWS, open_table, read_table
 
 ROWS = table("""
 file | Chain IDs | area
@@ -131,3 +133,45 @@ def test_what_is_no_table_is_named(tmp_path, content, message):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
 def test_decode(encoding):
     assert decode("title: α\r\nb\rc".encode(encoding)) == "title: α\nb\nc"
+
+
+@pytest.mark.parametrize("block", [7, 64, 4096])
+def test_a_quoted_cell_keeps_its_comments_and_empty_lines(tmp_path, monkeypatch, block):
+    monkeypatch.setattr(lines, "BLOCK", block)
+    rows = [[f"r{i}", "one\n# two\n\nthree" if i % 50 == 7 else "plain", i] for i in range(300)]
+    sheet = read_table(save(tmp_path, delimited([["id", "note", "x"], *rows])))
+    assert sheet.raw(1) == [row[1] for row in rows]
+    assert (sheet.numbers(2).tolist(), sheet.lines[-1]) == (list(range(300)), 301 + 6 * 3)
+
+
+def test_an_open_quote_in_the_first_rows(tmp_path):
+    content = "id\tnote\n" + "".join(f"r{i}\t{chr(34) * (i == 100)}open\n" for i in range(130))
+    assert len(open_table(save(tmp_path, content)).sample()) == HEAD_ROWS - 1
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_columns_of_numbers_are_read_as_one_array(tmp_path, form):
+    body = open_table(save(tmp_path, FORMS[form](ROWS)))
+    file, area = body.sample().need("file"), body.sample().need("area")
+    sheet, values = body.read([file], [area, area], max_rows=4)
+    assert sheet.text(file) == ["a b.pdb", "007", "é.cif", "d.pdb"]
+    assert values.T.tolist() == [[1250.5, 0.125, 3, 17.25]] * 2
+
+
+def test_a_wide_table_takes_about_the_memory_of_its_array(tmp_path):
+    values = np.random.default_rng(0).integers(0, 999, (1500, 500))
+    path = save(tmp_path, delimited([[f"g{c}" for c in range(500)], *values.tolist()]))
+    body = open_table(path)
+    tracemalloc.start()
+    found = body.read([0], range(500), max_rows=1500)[1]
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert np.array_equal(found, values)
+    assert peak < 2 * found.nbytes
+    with pytest.raises(InputError, match="limit of 10 rows"):
+        open_table(path).read([], [0], max_rows=10)
+
+
+def test_a_last_column_may_be_empty_in_most_rows(tmp_path):
+    content = "structure,ddG (kJ/mol),tool\na,1.5,2\nb,2,\nc,n.b.,\nd,3,\ne,4,\n"
+    assert read_table(save(tmp_path, content)).header == ["structure", "ddG (kJ/mol)", "tool"]

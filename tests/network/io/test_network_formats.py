@@ -299,3 +299,186 @@ def test_ids_that_differ_only_in_case_stay_apart_and_are_counted(tmp_path):
     network, report, _ = parse_network(save(tmp_path, "dl\tcact\t1\nDl\tN\t2\n", "input.txt"))
     assert len(network.proteins) == 4
     assert report.counts["ids kept apart from another that differs only in letter case"] == 1
+
+
+def counts(folder, content, **options):
+    return parse_network(save(folder, content), **options).report.counts
+
+
+@pytest.mark.parametrize("first", ["hub spoke", "Bait Hit"])
+def test_a_doubtful_first_row_is_refused_and_then_stated(tmp_path, first):
+    content = f"{first}\nAB1 CD1\nAB2 CD2\n"
+    with pytest.raises(InputError, match="line 1: .* may be a header.*--header yes"):
+        edges(tmp_path, content)
+    assert [len(edges(tmp_path, content, header=stated)) for stated in (True, False)] == [2, 3]
+
+
+def test_a_stated_header_overrules_the_guess(tmp_path):
+    assert ("source", "target") in edges(tmp_path, "source target\nA B\n", header=False)
+    assert edges(tmp_path, "1 2 3\n4 5 6\n", header=True) == {("4", "5"): 6}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_cytoscapes_edge_table(tmp_path, form):
+    rows = table("""SUID | interaction | name | selected | shared name | weight
+    71 | pp | l(3)mbt (pp) E(z) | false | x | 0.5
+    85 | interacts with | E(z) (interacts with) esc | true | y | 2
+    93 | pd | esc (pd) Ubx | false | z | 3""")
+    assert edges(tmp_path, FORMS[form](rows)) == {("E(z)", "l(3)mbt"): 0.5, ("E(z)", "esc"): 2}
+
+
+def test_cytoscapes_columns_can_be_named(tmp_path):
+    content = "name,x,y\nA (pp) B,1,5\nB (pp) C,2,6\n"
+    with pytest.raises(InputError, match="several columns that could be the weight"):
+        edges(tmp_path, content)
+    assert edges(tmp_path, content, columns=["name", "y"]) == {("A", "B"): 5, ("B", "C"): 6}
+    assert edges(tmp_path, content, columns=["name"]) == {("A", "B"): 1, ("B", "C"): 1}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "A pp B\nA pd C\nA gl D\nA pm E\n",
+        "A\tin-complex-with\tB\nA\tcontrols-expression-of\tC\nA\tcatalysis-precedes\tD\nA\tpd\tE\n",
+        "source,interaction,target\nA,pp,B\nA,pd,C\nA,genetic,D\nA,Co-expression,E\n",
+        delimited(
+            [mitab("uniprotkb:A", "uniprotkb:B")]
+            + [mitab("uniprotkb:A", "uniprotkb:C", kind=f"MI:{term}") for term in ("2368", "2378", "0933")]
+        ),
+        delimited(
+            [*biogrid("A a", f"{b} b", "1")[:11], assay, *biogrid("A a", "B b", "1")[12:]]
+            for b, assay in zip("BCDE", ("Two-hybrid", "Protein-RNA", *["Affinity Capture-RNA"] * 2))
+        ),
+    ],
+    ids=["SIF", "Pathway Commons", "edge list", "MITAB", "BioGRID"],
+)
+def test_only_physical_interactions_count(tmp_path, content):
+    assert list(edges(tmp_path, content)) == [("A", "B")]
+    assert counts(tmp_path, content)["rows dropped: not physical"] == 3
+
+
+def test_a_second_column_that_may_be_a_relation(tmp_path):
+    content = "".join(f"A{i} HUB B{i}\n" for i in range(4))
+    with pytest.raises(InputError, match="'HUB' in column 2 .*--columns"):
+        edges(tmp_path, content)
+    assert ("A0", "HUB") in edges(tmp_path, content, columns=[1, 2])
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "DIP-1N|refseq:NP_1|uniprotkb:P10001",
+        "uniprot/swiss-prot:P10001",
+        'uniprotkb:"P10001"',
+        "UniProtKB:P10001-3",
+        "uniprotkb:P10001-PRO_0000000001(chain)",
+        "P10001",
+    ],
+)
+@pytest.mark.parametrize("width", [12, 15, 31, 36, 42, 46])
+def test_mitab_dialects(tmp_path, written, width):
+    row = (mitab(written, "DIP-2N") + ["-"] * 4)[:width]
+    if width == 31:  # IntAct's former layout has cross-references where the standard has the first type
+        row[20:23] = 'go:"GO:0000001"', row[20], row[21]
+    assert edges(tmp_path, delimited([row])) == {("DIP-2N", "P10001"): 1}
+
+
+def test_isoforms_are_their_protein(tmp_path):
+    content = "P10001-2 Q20002 0.5\nP10001 Q20002-PRO_0000000001 0.7\nP10001 P10001-2 1\nNKX2-1 NKX2-5 1\n"
+    assert edges(tmp_path, content) == {("P10001", "Q20002"): 0.7, ("NKX2-1", "NKX2-5"): 1}
+    found = counts(tmp_path, content)
+    assert found["isoforms and processed chains read as their protein"] == 2
+    assert found["rows dropped: a protein with itself"] == 1
+    cited = [
+        mitab(f"uniprotkb:P10001{end}", "uniprotkb:Q20002", f"pubmed:{n}")
+        for end, n in zip(("", "-2", "-3"), "112")
+    ]
+    assert edges(tmp_path, delimited(cited)) == {("P10001", "Q20002"): 2}
+
+
+@given(
+    st.permutations(
+        ["OLD;K1\tK1\t9", "OLD;K1\tC\t1", "H1;H2\tC\t2", "H2;H1\tK1\t3", "X;Z\tY;Z\t9", "Y;Z\tC\t4"]
+    )
+)
+def test_a_protein_group_is_one_protein_in_any_order_of_rows(tmp_path_factory, rows):
+    folder, content = tmp_path_factory.mktemp("groups"), "\n".join(rows)
+    assert edges(folder, content) == {("C", "K1"): 1, ("C", "H1"): 2, ("H1", "K1"): 3, ("C", "Z"): 4}
+    found = counts(folder, content)
+    assert (
+        found["protein groups read as one of their members"],
+        found["rows dropped: a protein with itself"],
+    ) == (5, 2)
+
+
+SAINT = delimited(
+    table("""Bait | Prey | PreyGene | AvgP | SaintScore | BFDR | -log10 FDR
+    ONE | P1 | ONE | 1 | 1 | 0 | 9
+    ONE | P2 | TWO | 0.8 | 0.9 | 0.01 | 2\nONE | P3 | KRT1 | 0 | 0 | 0.7 | 0""")
+)
+
+
+def test_saintexpress(tmp_path):
+    assert edges(tmp_path, SAINT) == {("P1", "P2"): 0.9}
+    with pytest.raises(InputError, match="'BFDR' smaller is better"):
+        edges(tmp_path, SAINT, columns=["Bait", "PreyGene", "BFDR"])
+    assert edges(tmp_path, SAINT, columns=["Bait", "PreyGene", "-log10 FDR"]) == {("ONE", "TWO"): 2}
+    assert len(edges(tmp_path, SAINT, columns=["Bait", "PreyGene"])) == 2
+
+
+def test_grades_and_screens_are_weights(tmp_path):
+    graded = edges(tmp_path, ",bait,prey,confidence\n0,A,B,B-\n1,A,C,A+\n2,A,D,B\n3,A,E,A-\n")
+    assert [b for _, b in sorted(graded, key=graded.get)] == ["B", "D", "E", "C"]
+    header = [
+        "Ensembl_gene_id_a",
+        "Ensembl_gene_id_b",
+        *(f"in_screen_{n}" for n in range(1, 10)),
+        "in_assay_v1",
+    ]
+    rows = [header, ["A", "B", *"1010000001"], ["A", "C", *"0000000011"]]
+    assert edges(tmp_path, delimited(rows)) == {("A", "B"): 2, ("A", "C"): 1}
+
+
+@pytest.mark.parametrize(
+    ("content", "remedy", "options"),
+    [
+        ("a,b,weight\nA,B,high\n", "only the two", {"columns": ["a", "b"]}),
+        ("a,b,x,y\nA,B,0,1\n", "only the two", {"columns": ["a", "b"]}),
+        ("a,b,q-value\nA,B,0.01\n", "only the two", {"columns": ["a", "b"]}),
+        ("A B {'weight': 0.5}\nB A {'weight': 2}\n", "two `columns`", {"columns": [1, 2]}),
+        ("A B 1\nB C -2\n", "--min-weight 0", {"min_weight": 0}),
+    ],
+)
+def test_remedies_work(tmp_path, content, remedy, options):
+    with pytest.raises(InputError, match=remedy):
+        edges(tmp_path, content)
+    assert edges(tmp_path, content, **options) == {("A", "B"): 1}
+
+
+def test_an_unknown_organism_and_an_idle_threshold_are_named(tmp_path):
+    content = "protein1 protein2 combined_score\n511145.b1 511145.b2 150\n511145.b1 511145.b3 999\n"
+    with pytest.raises(InputError, match="no organism called 'colli'.*taxon number.*E. coli"):
+        edges(tmp_path, content, organism="colli")
+    assert [len(edges(tmp_path, content, organism=word)) for word in ("E. coli", "ecoli", 511145)] == [
+        2,
+        2,
+        2,
+    ]
+    assert (
+        counts(tmp_path, content, min_weight=0.7)["dropped: weight below 0.7, as weights are 150 to 999"] == 0
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "proteins", "pairs"),
+    [
+        ("cases/cytoscape_edges.csv", 5, 5),
+        ("cases/genetic_mitab.txt", 3, 2),
+        ("cases/intact_31_columns.txt", 2, 1),
+        ("cases/isoforms_mitab.txt", 6, 6),
+        ("cases/protein_groups.tsv", 5, 5),
+    ],
+)
+def test_reported_cases(shared, name, proteins, pairs):
+    network = read_network(shared / name)
+    assert (len(network.proteins), len(network.edges)) == (proteins, pairs)

@@ -283,3 +283,134 @@ def test_real_files_are_matched(shared):
     corum = load(*(human / name for name in names))
     assert {"604", "9759"} in list(map(set, members(corum)))
     assert (sum(map(bool, corum.domains)), sum(map(len, corum.domains))) == (7_122, 18_191)
+
+
+def test_gene_names_with_brackets_stay_whole(tmp_path):
+    genes = ["l(3)mbt", "Su(var)3-9", "E(z)", "fs(1)h", "tra(2)", "sp|P12345|A_B"]
+    for content in (
+        "\t".join(genes),
+        delimited(rows("protein | complex", [[gene, "X"] for gene in genes])),
+        delimited(rows("name | members", [["X", "; ".join(genes)]])),
+    ):
+        assert read_complexes(save(tmp_path, content)) == [set(genes)]
+
+
+def test_complextab_has_a_complex_for_each_paralogue(tmp_path):
+    many = "|".join(f"[A{i},B{i}](1)" for i in range(30))
+    lines = rows(
+        "#Complex ac | Expanded participant list", [["1", "P1(1)|[P2,P3](1)|[P4,P5](2)"], ["2", many]]
+    )
+    *variants, ribosome = read_complexes(save(tmp_path, delimited(lines)))
+    assert variants == [{"P1", a, b} for a in ("P2", "P3") for b in ("P4", "P5")]
+    assert len(ribosome) == 60
+
+
+def test_a_name_is_one_however_it_is_spaced(tmp_path):
+    content = "protein\tcomplex\nA\tbig one\nB\tbig\xa0one\nC\tbig  one \n"
+    assert read_complexes(save(tmp_path, content)) == [set("ABC")]
+
+
+HMMER = {
+    "hmmscan --domtblout": "fam {acc} 60 {p} - 160 1e-9 8 0 1 1 1e-9 {e} 7 0 1 60 7 112 7 113 0.9 -",
+    "hmmsearch --domtblout": "{p} - 160 fam {acc} 60 1e-9 8 0 1 1 1e-9 {e} 7 0 1 60 7 112 7 113 0.9 a b",
+    "hmmscan --tblout": "fam {acc} {p} - {e} 80.5 0.3 {e} 79.8 0.3 1.1 1 0 0 1 1 1 1 -",
+    "hmmsearch --tblout": "{p} - fam {acc} {e} 80.5 0.3 {e} 79.8 0.3 1.1 1 0 0 1 1 1 1 -",
+}
+
+
+@pytest.mark.parametrize("program", HMMER)
+def test_hmmer_with_any_models(tmp_path, program):
+    def output(acc, end=""):
+        lines = (HMMER[program].format(p=p, acc=acc, e=e) + "\n" for p, e in (("A", "2e-30"), ("B", "4.1")))
+        return save(tmp_path, "".join(lines) + end)
+
+    assert read_domains(output("TIGR00001")) == {"A": ("TIGR00001",)}
+    assert read_domains(output("-", f"#\n# Program:         {program.split()[0]}\n")) == {"A": ("fam",)}
+    with pytest.raises(InputError, match="domain_columns") as refusal:
+        read_domains(output("-"))
+    advised = re.search(rf"(\d),(\d) for {program.split()[0]}", str(refusal.value)).groups()
+    assert read_domains(output("-"), columns=advised) == {"A": ("fam",)}
+
+
+GENES = {
+    "STRING aliases": "#string_protein_id\talias\tsource\n1.YA1\tOne\tKEGG_NAME\n"
+    "1.YA1\tONE\tUniProt_GN_Name\n1.YA1\tA0\tRefSeq_synonym\n1.YB2\tTWO\tRefSeq_gene\n",
+    "UniProt mapping": "P1\tGene_OrderedLocusName\tYA1\nP1\tGene_Name\tONE\n"
+    "P2\tGene_Name\tTWO\nP2\tKEGG\tYB2\n",
+    "CORUM": delimited(CORUM[:2]),
+    "HGNC": "hgnc_id\tsymbol\tname\tlocus_group\talias_symbol\tuniprot_ids\n"
+    'HGNC:1\tONE\tthe first\tprotein-coding gene\t"U1|U2"\tYA1\n'
+    "HGNC:2\tTWO\tactin\tprotein-coding gene\t\tYB2\n",
+    "HGNC download": "HGNC ID\tApproved symbol\tApproved name\tPrevious symbols\tUniProt ID\n"
+    "HGNC:1\tONE\tthe first\tU1, U2\tYA1\nHGNC:2\tTWO\tthe second\t\tYB2\n",
+    "id and gene": "YA1 ONE\nYB2 TWO\n",
+    "gene and id": "ONE YA1\nTWO YB2\n",
+}
+
+
+@pytest.mark.parametrize("source", GENES)
+def test_gene_names_are_shown(study, source):
+    found = study(names=GENES[source])
+    assert found.labels[:2] == ["ONE", "TWO"]
+    named = sum(label != name for label, name in zip(found.labels, found.ids))
+    assert found.reports["names"].counts["network proteins with a gene name"] == named
+
+
+def test_files_give_their_own_gene_names(study):
+    assert study(complexes=delimited(CORUM[:2])).labels == ["ONE", "TWO", "THREE", "YD4"]
+    export = "node1\tnode2\tnode1_string_id\tnode2_string_id\tscore\nONE\tTWO\t4932.YA1\t4932.YB2\t0.9\n"
+    assert members(study(network=export, complexes="YA1 YB2\n")) == [["ONE", "TWO"]]
+
+
+def test_versions_and_row_numbers_of_a_names_table(study):
+    one, two = "ENSG00000000001", "ENSG00000000002"
+    names = f"orf_id\tensembl_gene_id\tsymbol\n7\t{one}.16\tONE\n7\t{two}.2\tTWO\n"
+    found = study(network=f"{one} {two}\n", complexes="ONE 7 TWO\n", names=names)
+    assert (members(found), found.labels) == ([[one, two, "7"]], ["ONE", "TWO", "7"])
+
+
+def test_any_member_of_a_group_matches_the_catalogue(study):
+    found = study(network="H1;H2\tB\nB\tC\n", complexes="H2 B\n")
+    assert members(found) == [["B", "H1"]]
+
+
+def test_only_the_networks_organisms_count(study):
+    lines = [
+        [f"{kind}{i}a;{kind}{i}b", kind]
+        for kind, n in (("Host", 30), ("Virus", 9), ("Mouse", 40))
+        for i in range(n)
+    ]
+    network = "".join(f"{pair.replace(';', ' ')}\n" for pair, _ in lines[:40])
+    found = study(network=network, complexes=delimited(rows("members | organism", lines)))
+    assert len(found.complexes) == 39
+    assert (
+        found.reports["complexes"].counts["complexes dropped: an organism that the network is not of"] == 40
+    )
+
+
+def test_a_protein_is_found_by_any_name(study):
+    found = study(complexes="first: ONE TWO\n", names=delimited(NAMES))
+    assert [found.find(name) for name in ("YA1", "one", "TWO", "P33", "OLD3")] == [0, 0, 1, 2, 2]
+    assert (found.aliases[2], found.complex_names) == (("OLD3", "P3", "P33"), ["first"])
+    for name, message in (
+        ("SAME", "several proteins. Give one of: YA1, YB2"),
+        ("TWOO", "Did you mean 'TWO'"),
+    ):
+        with pytest.raises(InputError, match=message):
+            found.find(name)
+
+
+def test_reported_cases(shared):
+    cases, human = shared / "cases", shared / "data/human"
+    assert len(read_complexes(cases / "corum5_quoted_lines.txt")) == 200
+    fly = load(cases / "fly_network.tsv", cases / "fly_complexes.tsv")
+    assert ["Caf1-55", "Mi-2", "l(3)mbt"] in members(fly)
+    assert fly.ids == fly.network.proteins
+    scanned, searched = (
+        read_domains(cases / name) for name in ("hmmscan_tigr.tblout", "hmmsearch_tigr.domtblout")
+    )
+    assert scanned["P10001"] == searched["P10001"] == ("TIGR90001", "TIGR90002")
+    aliases = read_names(shared / "samples/tables/string_aliases_ecoli.txt")
+    assert next(protein.label for protein in aliases if protein.ids[0] == "b2819") == "recD"
+    files = human / "humap_entrez.txt.gz", human / "corum_allComplexes.txt.gz"
+    assert load(*files).complexes == load(*files, organism="human").complexes
