@@ -1,0 +1,1 @@
+"""A ranking as the input of other tools."""
