@@ -16,6 +16,7 @@ _HOMES = {
     "classify": "api.structures",
     "energy": "api.structures",
     "hotspots": "api.hot_spots",
+    "export": "api.export",
     "read_network": "network.io.readers",
     "read_complexes": "network.io.readers",
     "read_domains": "network.io.readers",

@@ -18,6 +18,7 @@ COMMANDS = {
     "init": "write a commented spec and a GitHub Pages workflow",
     "fetch": "download the public data",
     "rank": "rank the likely complexes of one network or several",
+    "export": "write a ranking as another tool's input",
     "energy": "binding energies of 3D complexes",
     "classify": "call interfaces obligate, transient or crystal contacts",
     "hotspots": "estimate how much binding each interface residue would lose as alanine",

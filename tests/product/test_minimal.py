@@ -1,4 +1,4 @@
-"""`rank`, `energy`, `classify` and the Python readers and models need numpy alone."""
+"""Everything but building and verifying a site needs numpy alone."""
 
 import subprocess
 import sys
@@ -24,6 +24,7 @@ def python(code, *words):
         ("rank", "simulated_network.tsv"),
         ("energy", "simulated_structures"),
         ("classify", "simulated_structures"),
+        ("hotspots", "simulated_structures"),
     ],
 )
 def test_commands(command, given):
@@ -32,7 +33,8 @@ def test_commands(command, given):
 
 
 def test_python_names():
-    names = "r.read_network, r.read_complexes, r.read_domains, r.read_structure, m.SVM, m.RVM, m.SparseLDA"
+    names = "r.rank, r.export, r.classify, r.energy, r.hotspots, "
+    names += "r.read_network, r.read_complexes, r.read_domains, r.read_structure, m.SVM, m.RVM, m.SparseLDA"
     done = python(f"{NUMPY_ALONE}import reportgen as r; m = r.models; print(all(map(callable, [{names}])))")
     assert done.stdout == "True\n", done.stderr
 
