@@ -51,6 +51,7 @@ def prepare(settings: Settings, context: Context) -> Job:
 
 
 def _dataset(found: Labelled) -> Dataset:
+    assert found.features is not None
     y = (found.labels == OBLIGATE).astype(int)
     about = {name: cells for name, cells in found.about.items() if any(cells) and name != "basis"}
     if "file" in about:

@@ -13,14 +13,26 @@ from reportgen.core import versioned
 from reportgen.core.errors import InputError
 from reportgen.core.files import PathLike, bundled, write_atomic
 from reportgen.core.tables.table import plain
-from reportgen.structure.classification import curves, descriptors
-from reportgen.structure.classification.curves import Curves
+from reportgen.models.checks import stored_array
+from reportgen.structure.classification import crystal_contacts, curves, descriptors
+from reportgen.structure.classification.crystal_contacts import Mixture
+from reportgen.structure.classification.curves import Curves, Examples
 from reportgen.structure.classification.descriptors import Rows
 from reportgen.structure.classification.labels import BIOLOGICAL, CRYSTAL, OBLIGATE, TRANSIENT
 
 HOLDS = "an interface model"
 BUNDLED = "interface_model.json"
 DECIMALS = 4  # of a probability
+# None of these compares one side with the other, so none can tell that they are equal.
+OBLIGATE_DESCRIPTORS = (
+    *("area", "hydrophobic_area", "area_per_residue"),
+    *("polar", "ionic", "backbone", "aromatic", "small", "net_charge", "loop"),
+    *("sealed", "cavities", "stickiness", "thickness", "support"),
+    *("size", "exposure", "surface_aliphatic", "surface_aromatic", "surface_acidic"),
+    *("small_content", "cysteine_content"),
+    *("packing", "apolar_contacts", "hydrophobic_contacts", "backbone_contacts"),
+    *("hydrogen_bonds", "charge_repulsion"),
+)
 
 
 class Driver(NamedTuple):
@@ -55,16 +67,9 @@ class Model(NamedTuple):
     """A scorer is None if the training labels did not answer its question."""
 
     obligate: Curves | None
-    biological: Curves | None
+    biological: Mixture | None
     cut: float  # the probability of biological under which the call is `CRYSTAL`
     saw_transient_homomer: bool
-
-    def __getattr__(self, name: str) -> Any:  # until interface-classification uses `obligate`
-        if name == "training" and self.obligate:
-            return self.obligate.training._asdict()
-        if name not in ("probability", "unusual", "pushes"):
-            raise AttributeError(name)
-        return getattr(self.obligate, name.replace("pushes", "contributions"))
 
     def assess(self, rows: Rows) -> list[Assessment]:
         return list(map(self._assessment, _answers(self.obligate, rows), _answers(self.biological, rows)))
@@ -82,7 +87,7 @@ class Model(NamedTuple):
         )
 
 
-def _answers(scorer: Curves | None, rows: Rows) -> list[Answer]:
+def _answers(scorer: Curves | Mixture | None, rows: Rows) -> list[Answer]:
     if scorer is None or not len(rows):
         return [Answer(None, [], []) for _ in rows]
     names, means = np.array(scorer.descriptors), descriptors.views(rows, scorer.descriptors).mean(axis=1)
@@ -97,27 +102,25 @@ def _answers(scorer: Curves | None, rows: Rows) -> list[Answer]:
 
 def fit(rows: Rows, labels: ArrayLike, families: ArrayLike, homomer: ArrayLike, seed: int = 0) -> Model:
     """Fit each scorer for which the labels have two families on either side of its question."""
-    label, family, homomers = np.asarray(labels), np.asarray(families), np.asarray(homomer, bool)
-    if label.dtype.kind != "U":  # until the kinds pass labels
-        label = np.where(label, OBLIGATE, TRANSIENT)
-
-    def scorer(yes: np.ndarray, no: np.ndarray) -> Curves | None:
-        if min(len(set(family[yes])), len(set(family[no]))) < 2:
-            return None
-        asked = np.flatnonzero(yes | no)
-        kind = 2 * yes[asked] + homomers[asked]
-        chosen = [rows[row] for row in asked.tolist()]
-        return curves.fit(chosen, descriptors.ALL, yes[asked], kind, family[asked], seed)
-
-    obligate = scorer(label == OBLIGATE, label == TRANSIENT)
-    biological = scorer(label != CRYSTAL, label == CRYSTAL)
+    examples = Examples(rows, np.asarray(labels), np.asarray(families), np.asarray(homomer, bool))
+    obligate, (biological, cut) = _fit_obligate(examples, seed), crystal_contacts.fit(examples, seed)
     if obligate is None and biological is None:
         cause = (
             "a model needs two families of obligate interfaces and two of transient, "
             "or two of crystal contacts and two of real interfaces"
         )
         raise InputError(cause, "Label more")
-    return Model(obligate, biological, 0.5, bool(homomers[label == TRANSIENT].any()))
+    return Model(
+        obligate, biological, round(cut, DECIMALS), bool(examples.homomer[examples.labels == TRANSIENT].any())
+    )
+
+
+def _fit_obligate(examples: Examples, seed: int) -> Curves | None:
+    obligate, transient = examples.labels == OBLIGATE, examples.labels == TRANSIENT
+    if not examples.enough(obligate, transient):
+        return None
+    known, names = obligate | transient, descriptors.measured(examples.rows, OBLIGATE_DESCRIPTORS)
+    return curves.fit(examples.take(known), obligate[known], names, seed)[0]
 
 
 def completed(model: Model) -> Model:
@@ -133,21 +136,17 @@ def load(path: PathLike | None = None) -> Model:
     """A saved model; by default the bundled one."""
     source = bundled(BUNDLED) if path is None else path
 
-    def scorer(saved: versioned.Payload | None) -> Curves | None:
-        if saved is None:
-            return None
-        if not set(saved["descriptors"]) <= set(descriptors.ALL):
+    def restore(saved: versioned.Payload) -> Model:
+        obligate = None if saved["obligate"] is None else Curves.from_dict(saved["obligate"])
+        biological = None if saved["biological"] is None else Mixture.from_dict(saved["biological"])
+        scorers = [scorer for scorer in (obligate, biological) if scorer]
+        if not scorers:
+            raise ValueError("it has no scorer")
+        if any(name not in descriptors.ALL for scorer in scorers for name in scorer.descriptors):
             cause = "was fitted to other descriptors than this release computes"
             raise InputError(cause, "Upgrade reportgen, or fit the model again", source)
-        return Curves.from_dict(saved)
-
-    def restore(saved: versioned.Payload) -> Model:
-        return Model(
-            scorer(saved["obligate"]),
-            scorer(saved["biological"]),
-            float(saved["cut"]),
-            bool(saved["saw_transient_homomer"]),
-        )
+        cut = float(stored_array(saved["cut"], ()))
+        return Model(obligate, biological, cut, bool(saved["saw_transient_homomer"]))
 
     return versioned.load(source, HOLDS, restore, _from_format_1)
 

@@ -9,6 +9,7 @@ The ridge penalty and the calibration both come from folds that hold out whole f
 """
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,23 @@ PENALTIES = (30.0, 10.0, 3.0, 1.0)
 FOLDS = 5
 FURTHEST = 4.0  # standard deviations; a curve is flat beyond
 MARGIN = 0.5  # standard deviations outside the training range, beyond which a value is unusual
+
+
+class Examples(NamedTuple):
+    """Labelled interfaces. `homomer` weights the rows and evens out the folds."""
+
+    rows: Rows
+    labels: np.ndarray
+    families: np.ndarray
+    homomer: np.ndarray
+
+    def take(self, chosen: np.ndarray) -> "Examples":
+        rows = list(compress(self.rows, chosen))
+        return Examples(rows, self.labels[chosen], self.families[chosen], self.homomer[chosen])
+
+    def enough(self, *groups: np.ndarray) -> bool:
+        """Whether each group of rows has two families, so that one can be held out."""
+        return all(len(set(self.families[group])) >= 2 for group in groups)
 
 
 class Training(NamedTuple):
@@ -93,50 +111,60 @@ def terms(z: np.ndarray) -> np.ndarray:
     return np.stack([z, np.sqrt(1 + z**2)], axis=3).mean(axis=1)
 
 
-def row_weights(positive: np.ndarray, kind: np.ndarray) -> np.ndarray:
-    """The two answers count alike, and so do the kinds of interface, numbered from 0, that share an answer.
+def row_weights(positive: np.ndarray, homomer: np.ndarray) -> np.ndarray:
+    """The two answers count alike, and so do the heteromers and the homomers that share an answer.
 
     A kind with under a tenth of its answer's rows is weighted as if it had a tenth, so that a few rows cannot
     rule.
     """
-    answer = positive.astype(int)
+    answer, kind = positive.astype(int), 2 * positive + homomer
     # eq: c_i ∝ frac{1}{max(n_{"kind"}, n_{"answer"} / 10)}
     weight = 1 / np.maximum(np.bincount(kind)[kind], np.bincount(answer)[answer] / 10)
     return weight / np.bincount(answer, weight)[answer] * len(kind) / 2
 
 
+def out_of_fold(
+    X: np.ndarray, positive: np.ndarray, homomer: np.ndarray, fold: np.ndarray
+) -> tuple[np.ndarray, float]:
+    """For each of `PENALTIES`, each row's log odds by a fit to the other folds; and the worst residual."""
+    held_out, residuals = np.zeros((len(PENALTIES), len(X))), []
+    for train, test in train_test(fold):
+        # A large family can take much of one answer away, so the rest are weighted afresh.
+        weight = row_weights(positive[train], homomer[train])
+        for odds, penalty in zip(held_out, PENALTIES):
+            line = logistic(X[train], positive[train], weight, penalty)
+            odds[test] = X[test] @ line.weights + line.bias
+            residuals.append(line.residual)
+    return held_out, max(residuals)
+
+
 def best_penalty(held_out: np.ndarray, positive: np.ndarray, weight: np.ndarray) -> int:
-    """`held_out` has a row of out-of-fold log odds for each of `PENALTIES`."""
     # eq: λ = argmin_λ ∑_i c_i log(1 + e^{∓f_i(λ)}) "out of fold"
     return int((np.logaddexp(0, np.where(positive, -held_out, held_out)) @ weight).round(6).argmin())
 
 
 def fit(
-    rows: Rows, names: Sequence[str], positive: np.ndarray, kind: np.ndarray, family: np.ndarray, seed: int
-) -> Curves:
-    """`kind` only weights the rows and evens out the folds; the curves never see it."""
-    values, weight = views(rows, names), row_weights(positive, kind)
+    examples: Examples, positive: np.ndarray, names: Sequence[str], seed: int
+) -> tuple[Curves, np.ndarray]:
+    """The curves, and each row's log odds from the fold that held out its family."""
+    values, weight = views(examples.rows, names), row_weights(positive, examples.homomer)
     scaler = Scaler.fit(values.reshape(-1, len(names)))
     z = standardised(values, scaler)
     centre = np.average(terms(z), axis=0, weights=weight)
     X = (terms(z) - centre).reshape(len(z), -1)
 
-    families = len(set(family))
-    fold = grouped_folds(kind, family, min(FOLDS, families), np.random.default_rng(seed))
-    held_out, residuals = np.zeros((len(PENALTIES), len(X))), []
-    for train, test in train_test(fold):
-        for odds, penalty in zip(held_out, PENALTIES):
-            line = logistic(X[train], positive[train], weight[train], penalty)
-            odds[test] = X[test] @ line.weights + line.bias
-            residuals.append(line.residual)
+    families, kind = len(set(examples.families)), 2 * positive + examples.homomer
+    fold = grouped_folds(kind, examples.families, min(FOLDS, families), np.random.default_rng(seed))
+    held_out, residual = out_of_fold(X, positive, examples.homomer, fold)
     best = best_penalty(held_out, positive, weight)
     line, platt = logistic(X, positive, weight, PENALTIES[best]), Platt.fit(held_out[best], positive, weight)
-    return Curves(
+    fitted = Curves(
         tuple(names),
         scaler,
         np.array([z.min(axis=(0, 1)), z.max(axis=(0, 1))]),
         centre,
         platt.slope * line.weights.reshape(centre.shape),
         float(platt.log_odds(line.bias)),
-        Training(len(X), families, PENALTIES[best], max(*residuals, line.residual)),
+        Training(len(X), families, PENALTIES[best], max(residual, line.residual)),
     )
+    return fitted, platt.log_odds(held_out[best])
