@@ -53,7 +53,7 @@ def examine_and_scan(interface: Interface) -> Scanned:
 
 def hot_spot_rows(batch: Batch, model: PathLike | None) -> Iterator[Row]:
     """A row per residue of each interface that has a call. Any other gets one row, whose status says why."""
-    if not batch.tasks:
+    if not batch.files:
         raise InputError("nothing to scan", "Give PDB or mmCIF files, or folders of them")
     interface_model = classifier.load(model)
     for outcome in batch.measure(examine_and_scan):

@@ -1,6 +1,6 @@
 """`classify` and `energy`: from files and folders of structures to tables.
 
-A job is its columns and a function from a `Batch` to rows. Python collects the rows with `table_of`; the
+A command is its columns and a function from a `Batch` to rows. Python collects the rows with `table_of`; the
 commands write them as they come.
 """
 
@@ -18,65 +18,85 @@ from reportgen.core.files import PathLike
 from reportgen.core.progress import note
 from reportgen.core.tables.table import Table
 from reportgen.core.workers import Workers
-from reportgen.structure.batch import ERROR, OK, Measure, Outcome, Task, V, measure_files, sides_of
+from reportgen.structure.batch import ERROR, OK, Measure, Outcome, Task, V, measure_files
 from reportgen.structure.classification import classifier
 from reportgen.structure.features import NAMES as FEATURES
-from reportgen.structure.io.folders import structure_files
+from reportgen.structure.io.archives import is_zip
+from reportgen.structure.io.folders import list_structures
+from reportgen.structure.pairs import Choice, sides_of
+from reportgen.structure.predictions.layouts import Job, jobs_among
+from reportgen.structure.predictions.scores import PAE_CUTOFF
 from reportgen.structure.screening import calls, measures
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 Paths = PathLike | Iterable[PathLike]
-COUNTS_SHOWN = 20
+ITEMS_SHOWN = 20
+LEAST_PAE_CUTOFF, MOST_PAE_CUTOFF = 1, 32  # Å; predictors give no PAE above 31.75
 
 
 class Selection(NamedTuple):
-    """Which interfaces of each file are measured."""
+    """Which interfaces are measured, and how. The fields are those of a `Task` after its path."""
 
     chains: str | None = None
-    assembly: int | None = None
+    assembly: Choice = None
+    pae_cutoff: float = PAE_CUTOFF
+    all_models: bool = False
 
     def check(self) -> None:
         if self.chains is not None:
             sides_of(self.chains)
-        if self.assembly is not None and not (isinstance(self.assembly, int) and self.assembly >= 1):
-            raise InputError(f"'{self.assembly}' names no assembly", "Give a whole number from 1")
+        if self.assembly not in (None, "none") and not (
+            isinstance(self.assembly, int) and self.assembly >= 1
+        ):
+            raise InputError(f"'{self.assembly}' names no assembly", "Give a whole number from 1, or none")
+        if not LEAST_PAE_CUTOFF <= self.pae_cutoff <= MOST_PAE_CUTOFF:
+            remedy = f"Give {LEAST_PAE_CUTOFF} to {MOST_PAE_CUTOFF} Å; 10 and 15 are usual"
+            raise InputError(f"a PAE cutoff of {self.pae_cutoff:g} is outside the range of a PAE", remedy)
 
 
 class Batch:
-    """The structures that some files and folders hold, and a tally of what became of them."""
+    """The structures that some files, folders and zips hold, and a tally of what became of them."""
 
     def __init__(self, paths: Paths, selection: Selection, workers: Workers, cache: Cache) -> None:
         selection.check()
         named = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
         self.selection, self.workers, self.cache = selection, workers, cache
-        self.is_one_file = len(named) == 1 and not Path(named[0]).is_dir()
+        self.is_one_file = len(named) == 1 and not (Path(named[0]).is_dir() or is_zip(named[0]))
         wanted = [path for path in named if self.is_one_file or not Path(path).name.startswith("._")]
-        self.tasks = [Task(file, *selection) for path in wanted for file in structure_files(path)]
+        self.files, self.unread = list_structures(wanted)
         self.counts, self.failures = Counter[str](), 0
 
-    def outcomes(self, measure: Measure[V]) -> Iterator[Outcome[V]]:
-        """An outcome per task, in order, whatever goes wrong with a file."""
-        for outcome in measure_files(self.tasks, measure, self.workers, self.cache):
+    def outcomes(self, measure: Measure[V], units: Sequence[Job | str]) -> Iterator[Outcome[V]]:
+        """The outcomes of these files and jobs, in order, whatever goes wrong with one."""
+        tasks = [Task(unit, *self.selection) for unit in units]
+        for outcome in measure_files(tasks, measure, self.workers, self.cache):
             self.counts.update(outcome.counts)
             self.failures += outcome.status == ERROR
             yield outcome
 
-    def measure(self, measure: Measure[V]) -> Iterator[Outcome[V]]:
+    def measure(self, measure: Measure[V], by_job: bool = True) -> Iterator[Outcome[V]]:
         """`outcomes` for a command: a lone file's error is raised, and the rest is told on standard error."""
-        for outcome in self.outcomes(measure):
+        for outcome in self.outcomes(measure, jobs_among(self.files) if by_job else self.files):
             if outcome.status == ERROR:
                 if self.is_one_file:
                     raise outcome.error
                 note(str(outcome.error))
+            elif outcome.prediction and outcome.prediction.missing:
+                note(f"{outcome.file}: no {' or '.join(outcome.prediction.missing)} lies beside it.")
             yield outcome
         if self.counts:
-            shown = [f"{what} {count:,}" for what, count in list(self.counts.items())[:COUNTS_SHOWN]]
-            more = len(self.counts) - len(shown)
-            note(f"Read {'; '.join(shown)}{f'; and {more} more kinds' if more else ''}.")
+            note(f"Read {_some([f'{what} {count:,}' for what, count in self.counts.items()])}.")
+        if self.unread:
+            note(f"Not read, as they are no PDB or mmCIF files ({len(self.unread):,}): {_some(self.unread)}.")
         if self.failures:
-            note(f"{self.failures:,} of {len(self.tasks):,} files failed.")
+            note(f"{self.failures:,} of {len(self.files):,} files failed.")
+
+
+def _some(items: list[str]) -> str:
+    more = [f"and {len(items) - ITEMS_SHOWN:,} more"] if len(items) > ITEMS_SHOWN else []
+    return "; ".join(items[:ITEMS_SHOWN] + more)
 
 
 RowsOf = Callable[[Batch], Iterable[Sequence[Any]]]
@@ -122,13 +142,16 @@ class ModelSource(NamedTuple):
         model = classifier.fit(*examples)
         count = len(examples[0])
         note(f"Fitted a model to {count:,} labelled interfaces. Its calls on those are no test of it.")
+        if model.obligate is None:
+            note("Too few are labelled obligate or transient, so the bundled model tells those apart.")
+            model = classifier.completed(model)
         if self.save_model:
             classifier.save(model, self.save_model)
         return model
 
 
 def classify_rows(batch: Batch, source: ModelSource) -> Iterator[calls.Row]:
-    if not batch.tasks and not source.save_model:
+    if not batch.files and not source.save_model:
         raise InputError("nothing to classify", "Give PDB or mmCIF files, or folders of them")
     model = source.obtain(batch.workers, batch.cache)
     for outcome in batch.measure(calls.examine):
@@ -142,7 +165,9 @@ def classify(
     paths: Paths = (),
     *,
     chains: str | None = None,
-    assembly: int | None = None,
+    assembly: Choice = None,
+    pae_cutoff: float = PAE_CUTOFF,
+    all_models: bool = False,
     model: PathLike | None = None,
     labels: PathLike | None = None,
     labelled: PathLike | None = None,
@@ -158,7 +183,7 @@ def classify(
     `InputError`.
     """
     rows_of = partial(classify_rows, source=ModelSource(model, labels, labelled, save_model))
-    selection = Selection(chains, assembly)
+    selection = Selection(chains, assembly, pae_cutoff, all_models)
     return table_of(calls.Row._fields, rows_of, paths, selection, jobs, scheduler, executor, cache)
 
 
@@ -169,28 +194,35 @@ def energy_job(features: bool, residues: bool) -> tuple[list[str], RowsOf]:
     if residues:
         return _energy_job(measures.residue_rows, measures.ResidueEnergy._fields)
     if features:
-        return _energy_job(measures.feature_rows, [*measures.Totals._fields, *FEATURES])
+        return _energy_job(measures.feature_rows, measures.Totals._fields, FEATURES)
     return _energy_job(measures.total_rows, measures.Totals._fields)
 
 
-def _energy_job(measure: Measure[list[Any]], columns: Sequence[str]) -> tuple[list[str], RowsOf]:
+def _energy_job(
+    measure: Measure[list[Any]], first: Sequence[str], last: Sequence[str] = ()
+) -> tuple[list[str], RowsOf]:
+    """A row of the measure holds the columns `first` and `last`. Every model of a prediction is measured."""
+    columns = ["file", "chains", "status", *first, "assembly", "copies", *last]
+
     def rows_of(batch: Batch) -> Iterator[list[Any]]:
-        for outcome in batch.measure(measure):
+        for outcome in batch.measure(measure, by_job=False):
             if not outcome.interfaces:
                 if batch.is_one_file:
                     raise outcome.error
-                yield [outcome.file, batch.selection.chains, outcome.reason, *[None] * len(columns)]
-            for measured in outcome.interfaces:
-                yield from ([outcome.file, measured.chains, OK, *row] for row in measured.value)
+                yield [outcome.file, batch.selection.chains, outcome.reason, *[None] * len(columns[3:])]
+            for one in outcome.interfaces:
+                for row in one.value:
+                    cells = *row[: len(first)], one.assembly, one.copies, *row[len(first) :]
+                    yield [outcome.file, one.chains, OK, *cells]
 
-    return ["file", "chains", "status", *columns], rows_of
+    return columns, rows_of
 
 
 def energy(
     paths: Paths,
     *,
     chains: str | None = None,
-    assembly: int | None = None,
+    assembly: Choice = None,
     features: bool = False,
     residues: bool = False,
     jobs: int = 1,

@@ -1,4 +1,4 @@
-"""`reportgen classify`: obligate or transient, for each interface of some structures."""
+"""`reportgen classify`: whether each interface of some structures is real, and of which kind."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -37,6 +37,7 @@ def run(args: Namespace) -> int:
 
 
 def _flag_meanings() -> dict[str, str]:
+    from reportgen.structure.predictions.confidence import SURE_IPSAE, SURE_IPTM
     from reportgen.structure.screening.calls import LOW_PLDDT, MANY_CLASHES, MANY_MISSING
     from reportgen.structure.screening.quality import CLASH
 
@@ -44,6 +45,9 @@ def _flag_meanings() -> dict[str, str]:
         "clashes": f"at least {MANY_CLASHES} pairs of atoms across the interface are within {CLASH} Å",
         "low pLDDT": f"the residues in contact have a mean pLDDT under {LOW_PLDDT}",
         "missing atoms": f"the residues in contact lack over {MANY_MISSING:.0%} of their heavy atoms",
-        "homomer": "the same protein is on both sides",
+        "homomer": "the same protein is on both sides, and the model was fitted to no transient homomer",
         "unlike training data": "the interface lies outside the range that the model was fitted to",
+        "entry and model disagree": "the call follows the entry's assemblies; 'biological' says otherwise",
+        "uncertain prediction": f"ipTM is under {SURE_IPTM} and ipSAE under {SURE_IPSAE}",
+        "no PAE": "the prediction's PAE was not found, so there is no ipSAE or LIS",
     }

@@ -1,7 +1,7 @@
 """What the commands that read structures share: their inputs, the run over them, and the exit status."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -11,14 +11,41 @@ if TYPE_CHECKING:
     from reportgen.api.structures import RowsOf
 
 
-def add(parser: ArgumentParser, paths: str = "+") -> None:
-    parser.add_argument("paths", nargs=paths, metavar="PATH", help="PDB or mmCIF files, or folders of them")
+def _assembly(text: str) -> int | str:
+    """An argparse type."""
+    if text.lower() == "none":
+        return "none"
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"'{text}' is neither a whole number of 1 or more, nor none")
+    return int(text)
+
+
+def add(parser: ArgumentParser, paths: str = "+", predictions: bool = True) -> None:
+    parser.add_argument(
+        "paths", nargs=paths, metavar="PATH", help="PDB or mmCIF files, or folders or zips of them"
+    )
     parser.add_argument(
         "--chains", metavar="A,B:C", help="the two sides (default: each pair of touching chains)"
     )
     parser.add_argument(
-        "--assembly", type=options.positive, metavar="N", help="build this biological assembly"
+        "--assembly",
+        type=_assembly,
+        metavar="N|none",
+        help="only this biological assembly, or the file as it lies (default: all that it describes)",
     )
+    if predictions:
+        parser.add_argument(
+            "--pae-cutoff",
+            type=float,
+            default=SUPPRESS,
+            metavar="ANGSTROMS",
+            help="the PAE under which ipSAE counts a pair of residues (default: 10)",
+        )
+        parser.add_argument(
+            "--all-models",
+            action="store_true",
+            help="each model of a prediction job (default: the predictor's best)",
+        )
     options.add_workers(parser)
     options.add_cache(parser)
 
@@ -28,8 +55,9 @@ def write_rows(args: Namespace, columns: Sequence[str], rows_of: "RowsOf") -> in
     from reportgen.api.structures import Batch, Selection
     from reportgen.core.tables.table import write_tsv
 
+    selection = Selection(**{name: value for name, value in vars(args).items() if name in Selection._fields})
     with options.workers(args) as workers:
-        batch = Batch(args.paths, Selection(args.chains, args.assembly), workers, options.cache(args))
+        batch = Batch(args.paths, selection, workers, options.cache(args))
         for index, row in enumerate(rows_of(batch)):
             write_tsv(sys.stdout, [row] if index else [columns, row])
             sys.stdout.flush()

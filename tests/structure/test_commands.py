@@ -4,19 +4,23 @@ import csv
 import gzip
 import io
 import os
+import re
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 from peptides import WATER, biomt, chain, changed, cif, dimer, interface, pdb, rotation, shifted
+from predictors import colabfold, three_models
 
 import reportgen
 from reportgen.cli import main
 from reportgen.core.cache import Cache
 from reportgen.core.workers import Workers
 from reportgen.structure import batch, features
+from reportgen.structure.classification import classifier
 from reportgen.structure.screening import calls, details, measures, quality
 from reportgen.structure.simulate import Atom, docked, moved, peptide, positions, pushed, turn
 
@@ -88,12 +92,76 @@ def test_each_touching_pair_gets_a_row(run):
     assert [row["chains"] for row in rows] == ["A:B", "A:C"]
 
 
-def test_an_assembly_is_built_on_request(run):
-    turned = moved(A, turn(180), [0, 0, 0])
-    operators = [(turn(0), [0, 0, 0]), (turn(180), (positions(pushed(A, turned)) - positions(turned))[0])]
-    _, [alone], _ = run("classify x.pdb", {"x.pdb": pdb(A, biomt(operators))})
-    _, [built], _ = run("classify x.pdb --assembly 1")
-    assert not alone["call"] and built["chains"] == "A:A-2" and "homomer" in built["flags"]
+def crystal_with_a_dimer():
+    """The entry's dimer is A with its copy. B lies against A too, but is an assembly of its own."""
+    helix = peptide("AAMAAVSAAAIAAVAASAAAVAAA", "A")
+    turned = moved(helix, turn(180), [0, 0, 0])
+    shift = (positions(pushed(helix, turned)) - positions(turned))[0]
+    records = biomt([(turn(0), [0, 0, 0]), (turn(180), shift)]) + biomt([(turn(0), [0, 0, 0])], "B", 2)
+    return pdb(helix + docked(helix, peptide("PKRHMIDSLECAL", "B"), 180), records)
+
+
+def test_an_entrys_assemblies_decide_by_default(run):
+    def pairs(words):
+        rows = run(words, {"x.pdb": crystal_with_a_dimer()})[1]
+        return [(row["chains"], row["assembly"], row["copies"]) for row in rows]
+
+    for command in ("classify", "energy"):
+        assert pairs(f"{command} x.pdb") == [("A:A-2", "1", "1"), ("A:B", "", "1")]
+        assert pairs(f"{command} x.pdb --assembly 1") == [("A:A-2", "1", "1")]
+        assert pairs(f"{command} x.pdb --assembly none") == [("A:B", "", "1")]
+    real, packing = run("classify x.pdb")[1]
+    assert real["call"] in ("obligate", "transient")
+    assert (packing["call"], packing["status"]) == ("crystal", "ok") and packing["probability"]
+
+
+def test_who_may_be_called_a_crystal_contact(run):
+    """A cut above 1 makes a model that takes everything for a crystal contact; a cut of 0, nothing."""
+    bundled = classifier.load()
+    for name, cut in (("all.json", 1.1), ("none.json", 0)):
+        classifier.save(bundled._replace(biological=bundled.biological or bundled.obligate, cut=cut), name)
+    files = {
+        "in/1_bare.pdb": pdb(DIMER),
+        "in/2_crystal.pdb": pdb(DIMER, "EXPDTA    X-RAY DIFFRACTION\n"),
+        "in/3_solution.pdb": pdb(DIMER, "EXPDTA    SOLUTION NMR\n"),
+        "in/4_entry.pdb": crystal_with_a_dimer(),
+        **{f"in/{name}": text for name, text in colabfold(three_models()).items()},
+    }
+
+    def seen(model):
+        rows = run(f"classify in --model {model}", files)[1]
+        assert all(0 <= float(row["biological"]) <= 1 for row in rows)
+        return [(row["call"] == "crystal", "entry and model disagree" in row["flags"]) for row in rows]
+
+    real, packing = (False, False), (True, False)
+    assert seen("all.json") == [packing, packing, real, (False, True), packing, real]
+    assert seen("none.json") == [real, real, real, real, (True, True), real]
+
+
+@pytest.mark.parametrize("gap, cause", [(1.5, "only graze"), (-7, "run into each other")])
+def test_a_graze_or_a_heap_of_clashes_gets_no_call(run, gap, cause):
+    status, [row], _ = run("classify x.pdb", {"x.pdb": pdb(A + shifted(B, [gap, 0, 0]))})
+    assert status == 0 and row["status"].startswith("no call") and cause in row["status"]
+    assert row["call"] == row["probability"] == row["biological"] == "" and int(row["contacts"])
+
+
+def test_every_entry_gives_the_pairs_that_its_records_describe(shared):
+    def unordered(pairs):
+        return {tuple(sorted(re.sub(r"-\d+|'", "", pair).split(":"))) for pair in pairs if pair != "-"}
+
+    folder = shared / "data/contacts"
+    table = reportgen.classify(folder / "entries")
+    for entry in rows_of((folder / "entries.tsv").read_text()):
+        rows = list(table.where(file=str(folder / "entries" / entry["file"])).records())
+        real = [*entry["assembly_pairs"].split(), *entry["asu_pairs_in_other_assemblies"].split()]
+        crystal = unordered(row["chains"] for row in rows if row["call"] == "crystal")
+        assert crystal == unordered(entry["asu_lattice_pairs"].split()), entry
+        assert unordered(row["chains"] for row in rows if row["assembly"]) >= unordered(real), entry
+
+
+def test_a_file_counts_once_and_one_that_is_not_read_is_named(run):
+    status, rows, notes = run("classify in/x.pdb in ./in/", {"in/x.pdb": pdb(DIMER), "in/more.tar.gz": ""})
+    assert (status, [row["file"] for row in rows]) == (0, ["in/x.pdb"]) and "(1): in/more.tar.gz" in notes
 
 
 NO_CALL = {
@@ -168,26 +236,15 @@ def test_the_call_ignores_order_position_waters_and_hydrogens(run):
     assert len(rows) == 4 and len({tuple(row[k] for k in calls.Row._fields[2:]) for row in rows}) == 1
 
 
-def by_atom(backbone, side_chain):
-    return [a._replace(b_factor=backbone if a.name in ("N", "CA", "C", "O") else side_chain) for a in DIMER]
-
-
-@pytest.mark.parametrize(
-    "text, low",
-    [
-        (pdb(by_atom(40, 40)), True),
-        (pdb(by_atom(0.4, 0.4)), True),
-        (pdb(by_atom(50, 40)), True),
-        (pdb(by_atom(95, 90)), False),
-        (pdb(by_atom(20, 30)), None),
-        (pdb(by_atom(40, 40), "EXPDTA    X-RAY DIFFRACTION\n"), None),
-        (pdb(DIMER), None),
-    ],
-    ids=["per residue", "out of one", "per atom", "confident", "B-factors", "experiment", "zeros"],
-)
-def test_plddt_is_told_from_b_factors(run, text, low):
-    _, [row], _ = run("classify x.pdb", {"x.pdb": text})
-    assert ("low pLDDT" in row["flags"], row["plddt"] == "") == (bool(low), low is None)
+@pytest.mark.parametrize("plddt, called", [(45, False), (65, True)])
+def test_a_model_without_side_files_is_judged_by_its_plddt(run, plddt, called):
+    exposure = np.concatenate(interface(pdb(DIMER)).accessible)
+    residues = [(atom.chain, atom.number) for atom in DIMER]
+    lower = {one: exposure[[other == one for other in residues]].mean() / 10 for one in set(residues)}
+    atoms = [atom._replace(b_factor=plddt - lower[one]) for atom, one in zip(DIMER, residues)]
+    _, [row], _ = run("classify x.pdb", {"x.pdb": pdb(atoms)})
+    assert plddt - 4 < float(row["plddt"]) < plddt and float(row["pdockq"]) and not row["job"]
+    assert bool(row["call"]) == called and {"low pLDDT", "no PAE"} <= set(row["flags"].split("; "))
 
 
 def test_clashes_and_missing_side_chains_are_flagged(run):
@@ -205,9 +262,9 @@ def test_a_user_fits_saves_and_applies_a_model(run):
     """The labels are the reverse of the bundled model's view, so only the user's model can give them back."""
     files, labels = {}, ["file\tchains\tlabel\tfamily"]
     for k in range(12):
-        sequence = ("LVIFAMLVIFAMLVIF", "KEDRSNKEDRSNKEDR")[k % 2][k // 2 :]
+        sequence = (("LVIFAM", "KEDRSN")[k % 2] * 5)[k // 2 :]
         first = peptide(sequence, "A")
-        files[f"in/{k:02}.pdb"] = pdb(first + pushed(first, peptide(sequence[::-1], "B")))
+        files[f"in/{k:02}.pdb"] = pdb(first + docked(first, peptide(sequence[::-1], "B")))
         labels.append(f"{k:02}.pdb\tA:B\t{('transient', 'obligate')[k % 2]}\tf{k}")
     files["labels.tsv"] = "\n".join(labels)
     for _ in ("a new file", "a model is replaced"):

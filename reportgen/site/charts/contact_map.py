@@ -29,19 +29,19 @@ def _axis(residues: Residues, down: bool) -> Axis:
 
 
 def plot(down: Residues, across: Residues, contacts: Table) -> Plot:
-    """A residue has a `label` and `hot_spot`. A contact has its `row`, its `column` and its `energy`."""
+    """A residue has a `label` and `hot_spot`. A contact has its `row`, its `column`, its `energy`, and in
+    a prediction its `pae` and whether it is `confident`."""
     marks = []
     for contact in contacts.records():
         row, column, energy = contact["row"], contact["column"], contact["energy"]
         cell = box(column - HALF_CELL, column + HALF_CELL, row - HALF_CELL, row + HALF_CELL)
-        marks.append(
-            Mark(
-                "area",
-                [cell],
-                _style(energy),
-                f"{down[row]['label']} with {across[column]['label']}: {energy}",
-            )
-        )
+        label = f"{down[row]['label']} with {across[column]['label']}: {energy}"
+        if contact.get("pae") is not None:
+            label += f" (PAE {contact['pae']} Å)"
+        marks.append(Mark("area", [cell], _style(energy), label))
     description = f"{len(marks)} contacts between {len(down)} and {len(across)} residues"
     legend = [Mark("area", [], style, text) for style, text in LEGEND.items()]
+    if confident := [(one["column"], one["row"]) for one in contacts.records() if one.get("confident")]:
+        marks += [Mark("dots", [confident], "paper", width=7), Mark("dots", [confident], "c8", width=4)]
+        legend.append(Mark("dots", [], "c8", "confident"))
     return Plot("grid", description, _axis(across, False), _axis(down, True), marks, legend)

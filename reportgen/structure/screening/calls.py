@@ -1,17 +1,34 @@
-"""The call on each interface: the rows of `classify` and of `interface-screen`."""
+"""The call on each interface: the rows of `classify` and of `interface-screen`.
+
+The entry's own records come first, then the reasons to give no call, then the model.
+"""
 
 from typing import Any, NamedTuple
 
-from reportgen.structure.batch import OK, Measured, Outcome
+from reportgen.structure.batch import NO_CALL, OK, Measured, Outcome, Prediction
 from reportgen.structure.classification.classifier import Assessment, Model
 from reportgen.structure.classification.descriptors import describe
+from reportgen.structure.classification.labels import CRYSTAL
 from reportgen.structure.interface import Interface
+from reportgen.structure.predictions import confidence
+from reportgen.structure.predictions.confidence import Confidence
 from reportgen.structure.screening import quality
 
+GRAZE = 250  # Å²; the smallest interface that the bundled model was fitted to buries about 300
+HEAP, HEAP_SHARE = 10, 0.03  # clashes, and per contact; good predictions reach 0.02 before they are relaxed
 MANY_CLASHES = 3
 LOW_PLDDT = 70
 MANY_MISSING = 0.1
-FLAGS = ("clashes", "low pLDDT", "missing atoms", "homomer", "unlike training data")
+FLAGS = (
+    "clashes",
+    "low pLDDT",
+    "missing atoms",
+    "homomer",
+    "unlike training data",
+    "entry and model disagree",
+    "uncertain prediction",
+    "no PAE",
+)
 
 
 class Examined(NamedTuple):
@@ -22,8 +39,10 @@ class Examined(NamedTuple):
     contacts: int
     clashes: int
     plddt: float | None
+    pdockq: float | None
     missing: float  # the share of heavy atoms that the residues in contact lack
     homomer: bool
+    may_be_in_crystal: bool  # its file names a crystal, or nothing at all
 
 
 class Row(NamedTuple):
@@ -39,6 +58,22 @@ class Row(NamedTuple):
     contacts: int | None = None
     clashes: int | None = None
     plddt: float | None = None
+    biological: float | None = None
+    assembly: int | None = None
+    copies: int | None = None
+    job: str | None = None
+    models: int | None = None  # that have this interface
+    models_in_job: int | None = None
+    iptm: float | None = None
+    ipsae: float | None = None
+    pdockq: float | None = None
+    lis: float | None = None
+    missing_files: str | None = None
+
+    @property
+    def is_real(self) -> bool:
+        """Whether it has a call, and not that of a crystal contact."""
+        return self.call not in (None, CRYSTAL)
 
     @property
     def flag_names(self) -> list[str]:
@@ -47,45 +82,111 @@ class Row(NamedTuple):
 
 class Call(NamedTuple):
     row: Row
-    assessment: Assessment
+    assessment: Assessment | None  # None where there is no call
 
 
 def examine(interface: Interface) -> Examined:
-    plddt = quality.interface_plddt(interface)
+    plddt, header = quality.interface_plddt(interface), interface.receptor.source.header
     return Examined(
         descriptors=describe(interface),
         buried_area=round(float(sum(areas.sum() for areas in interface.buried))),
         contacts=interface.contact_count,
         clashes=quality.clashes(interface),
         plddt=None if plddt is None else round(plddt, 1),
+        pdockq=None if plddt is None else confidence.pdockq_of(interface),
         missing=round(quality.missing_share(interface), 3),
         homomer=interface.homomer,
+        may_be_in_crystal=header.crystal or not header.method,
     )
 
 
 def call_of(file: str, measured: Measured[Any], examined: Examined, model: Model) -> Call:
+    row = _measured_row(file, measured, examined)
+    raised = _quality_flags(measured, examined)
+    if measured.verdict != CRYSTAL and (cause := _reason_for_no_call(measured, examined)):
+        return Call(row._replace(status=f"{NO_CALL}: {cause}", flags=_joined(raised)), None)
     [assessment] = model.assess([examined.descriptors])
-    raised = {
+    call = _call(measured, examined, assessment)
+    judged = assessment.biological is not None and examined.buried_area >= GRAZE
+    disagrees = measured.verdict is not None and (measured.verdict == CRYSTAL) != (assessment.call == CRYSTAL)
+    raised |= {
+        "homomer": examined.homomer and call != CRYSTAL and not model.saw_transient_homomer,
+        "unlike training data": assessment.unlike_training and measured.verdict != CRYSTAL,
+        "entry and model disagree": judged and disagrees,
+        "uncertain prediction": measured.confidence is not None
+        and not confidence.is_sure(measured.confidence),
+    }
+    row = row._replace(call=call, probability=assessment.probability, biological=assessment.biological)
+    return Call(row._replace(flags=_joined(raised)), assessment)
+
+
+def _is_predicted(measured: Measured[Any], examined: Examined) -> bool:
+    return measured.prediction is not None or examined.plddt is not None
+
+
+def _call(measured: Measured[Any], examined: Examined, assessment: Assessment) -> str:
+    """The model decides whether an interface is a crystal contact only where nothing else tells."""
+    if measured.verdict == CRYSTAL:
+        return CRYSTAL
+    if measured.verdict or _is_predicted(measured, examined) or not examined.may_be_in_crystal:
+        return assessment.kind
+    return assessment.call
+
+
+def _reason_for_no_call(measured: Measured[Any], examined: Examined) -> str:
+    if measured.prediction and measured.confidence == Confidence():
+        missing = ", ".join(measured.prediction.missing)
+        return f"the predictor's confidence is unknown{f', as {missing} is missing' if missing else ''}"
+    if measured.confidence and (doubt := confidence.doubt(measured.confidence)):
+        return f"the predictor has no confidence in it ({doubt})"
+    if examined.plddt is not None and examined.plddt < confidence.LEAST_PLDDT:
+        return f"the predictor has no confidence in it (pLDDT {examined.plddt:g})"
+    if examined.clashes >= max(HEAP, HEAP_SHARE * examined.contacts):
+        return f"the chains run into each other ({examined.clashes} clashes)"
+    if examined.buried_area < GRAZE:
+        return f"the chains only graze ({examined.buried_area} Å² buried)"
+    return ""
+
+
+def _quality_flags(measured: Measured[Any], examined: Examined) -> dict[str, bool]:
+    has_pae = measured.confidence is not None and measured.confidence.ipsae is not None
+    return {
         "clashes": examined.clashes >= MANY_CLASHES,
         "low pLDDT": examined.plddt is not None and examined.plddt < LOW_PLDDT,
         "missing atoms": examined.missing > MANY_MISSING,
-        "homomer": examined.homomer,
-        "unlike training data": assessment.unlike_training,
+        "no PAE": _is_predicted(measured, examined) and not has_pae,
     }
-    probability = round(float(assessment.probability), 4)
+
+
+def _joined(raised: dict[str, bool]) -> str:
+    return "; ".join(flag for flag in FLAGS if raised.get(flag))
+
+
+def _measured_row(file: str, measured: Measured[Any], examined: Examined) -> Row:
     row = Row(
         file=file,
         chains=measured.chains,
-        call="obligate" if probability >= 0.5 else "transient",
-        probability=probability,
-        flags="; ".join(flag for flag in FLAGS if raised[flag]),
         buried_area=examined.buried_area,
         contacts=examined.contacts,
         clashes=examined.clashes,
         plddt=examined.plddt,
+        assembly=measured.assembly,
+        copies=measured.copies,
+        models=measured.agreeing,
+        pdockq=examined.pdockq,
     )
-    return Call(row, assessment)
+    return _of_job(row, measured.prediction, measured.confidence)
 
 
 def row_without_interface(outcome: Outcome[Any], chains: str | None) -> Row:
-    return Row(outcome.file, chains, status=outcome.reason)
+    chains, scores = outcome.apart or (chains, None)
+    return _of_job(Row(outcome.file, chains, status=outcome.reason), outcome.prediction, scores)
+
+
+def _of_job(row: Row, prediction: Prediction | None, scores: Confidence | None) -> Row:
+    if scores is not None:
+        row = row._replace(iptm=scores.iptm, ipsae=scores.ipsae, lis=scores.lis)
+    if prediction is None:
+        return row
+    missing = "; ".join(prediction.missing) or None
+    return row._replace(job=prediction.job, models_in_job=prediction.models, missing_files=missing)
