@@ -14,7 +14,8 @@ from reportgen.structure.parameters import LETTERS
 
 
 def random_sequence(rng, length):
-    return "".join(rng.choice(list(LETTERS), length))
+    """Roughly of the composition of proteins, for which the scores are made."""
+    return "".join(rng.choice(list(LETTERS + "AAADDEEFGGGIIKKLLLLNPQRRSSSTTVV"), length))
 
 
 def mutated(rng, sequence, identity):
