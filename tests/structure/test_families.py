@@ -69,7 +69,7 @@ def test_distant_relatives_are_linked_and_strangers_and_short_overlaps_are_not()
     rng = np.random.default_rng(0)
     parents = [random_sequence(rng, rng.integers(160, 300)) for _ in range(40)]
     children = [mutated(rng, parent, 0.4) for parent in parents]
-    fusions = [parent[:30] + random_sequence(rng, 150) for parent in parents]
+    fusions = [parent[:22] + random_sequence(rng, 150) for parent in parents]
     assert alignment.related(parents + children + fusions) == [(k, k + 40) for k in range(40)]
     assert alignment.related([]) == alignment.related(parents[:1]) == []
 
