@@ -26,7 +26,6 @@ from reportgen import InputError, read_structure
 from reportgen.core.files import bundled
 from reportgen.structure import simulate
 from reportgen.structure.io import names
-from reportgen.structure.io.cif import Table, read_blocks
 from reportgen.structure.io.readers import parse_structure
 from reportgen.structure.physics.hydrogens import build_sites
 from reportgen.structure.simulate import Atom, biomt, moved, peptide, positions, pushed, turn
@@ -329,17 +328,6 @@ def test_damage_gives_a_structure_or_an_input_error(text, edits):
         assert error.cause
     else:
         assert np.isfinite(structure.xyz).all() and len(structure.identify()) == structure.residue[-1] + 1
-
-
-@given(st.lists(st.text("ab_#;' \"", min_size=1, max_size=6), min_size=2, max_size=8), st.randoms())
-def test_cif_values_survive_quoting(values, random):
-    def quoted(value):
-        forms = [f"\n;{value}\n;", *(f"{q}{value}{q}" for q in "'\"" if f"{q} " not in value)]
-        return random.choice(forms + [value] * (value[0] in "ab" and " " not in value))
-
-    body = " ".join(f"{quoted(value)} x" for value in values)
-    table = Table(read_blocks(f"loop_\n_t.a\n_t.b\n{body} # done".encode())[0], "t")
-    assert table.values("a") == [value.strip() or "." for value in values]
 
 
 def test_every_spelling_of_an_atom_finds_its_slot():

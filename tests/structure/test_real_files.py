@@ -1,11 +1,14 @@
 """Other people's files, against gemmi."""
 
-from itertools import compress
+from contextlib import suppress
+from itertools import combinations, compress
 
 import numpy as np
 import pytest
 
 from reportgen import read_structure
+from reportgen.structure import pairs
+from reportgen.structure.neighbours import pairs_within
 from reportgen.structure.parameters import AMINO_ACIDS
 
 gemmi = pytest.importorskip("gemmi")
@@ -113,3 +116,55 @@ def test_assemblies_are_where_gemmi_puts_them(shared, name):
     ours = read_structure(path, 1)
     assert len(ours) == 2 * len(read_structure(path))
     assert np.linalg.norm(ours.xyz[:, None] - expected, axis=2).min(axis=1).max() < 1e-3
+
+
+def gemmi_contacts(structure, name, kept):
+    """For each two chains of the file: the contact counts of their touching copies in a built assembly."""
+    model = gemmi.make_assembly(
+        structure.assemblies[name], structure[0], gemmi.HowToNameCopiedChain.AddNumber
+    )
+    copies = {}
+    for chain in model:
+        original = max((known for known in kept if chain.name.startswith(known)), key=len, default=None)
+        for residue in chain if original else ():
+            for atom in residue:
+                if atom.serial in kept[original]:
+                    copies.setdefault((original, chain.name), []).append(atom.pos.tolist())
+    return [
+        (*sorted([first[0], second[0]]), count)
+        for first, second in combinations(copies, 2)
+        if (count := len(pairs_within(np.array(copies[first]), np.array(copies[second]), 5).i))
+    ]
+
+
+def compare_assemblies(path, scratch):
+    """Each assembly's interfaces, times their copies, are those of the whole that gemmi builds."""
+    theirs, ours = gemmi_structure(path), read_structure(path)
+    theirs.setup_entities()
+    where = {
+        tuple(xyz): ours.chains[chain] for xyz, chain in zip(ours.xyz.tolist(), ours.chain[ours.residue])
+    }
+    kept = {name: set() for name in ours.chains}
+    for serial, site in enumerate(theirs[0].all()):
+        site.atom.serial = serial
+        if name := where.pop(tuple(site.atom.pos.tolist()), None):
+            kept[name].add(serial)
+    theirs.make_mmcif_document().write_file(str(scratch / "entry.cif"))
+    for structure in (ours, read_structure(scratch / "entry.cif")):
+        for index, assembly in enumerate(theirs.assemblies):
+            expected, found = sorted(gemmi_contacts(theirs, index, kept)), []
+            with suppress(pairs.NoInterface):
+                for interface, _, copies, _ in pairs.find(structure, None, int(assembly.name)):
+                    names = sorted(side.chains[0].partition("-")[0] for side in interface.sides)
+                    found += [(*names, interface.contact_count)] * copies
+            assert [row[:2] for row in sorted(found)] == [row[:2] for row in expected], path.name
+            # Entries round their operators, so repeats differ by a contact or two.
+            assert [row[2] for row in sorted(found)] == pytest.approx([row[2] for row in expected], abs=2)
+
+
+def test_the_interfaces_of_each_assembly_are_gemmis_in_both_formats(shared, tmp_path):
+    samples = [
+        shared / "samples/structures" / name for name in ("biomt_dimer_1az5.pdb", "mse_biomt_1A8O.pdb")
+    ]
+    for path in [*samples, *sorted((shared / "data/contacts/entries").iterdir())[::3]]:
+        compare_assemblies(path, tmp_path)

@@ -30,6 +30,7 @@ _TOKEN = re.compile(
     | (?P<text> ^;(?s:.*?)\n; )
     | (?P<unclosed> ['"].* | ^;.* )
     | (?P<loop> loop_(?=\s) )
+    | (?P<stop> stop_(?=\s) )
     | (?P<block> data_\S* | global_(?=\s) )
     | (?P<frame> save_\S* )
     | (?P<bare> \S+ )
@@ -164,7 +165,7 @@ def read_blocks(content: bytes) -> list[Block]:
             loop, takes_tags = Loop(original, text, [], end), kind == "loop"
             if kind == "block":
                 blocks.append({})
-            if kind != "loop":
+            if kind in ("block", "frame"):
                 items = {} if kind == "frame" and token[0].lower() != b"save_" else blocks[-1]
     loop.end = len(text)
     return [block for block in blocks if block]

@@ -53,8 +53,9 @@ def numbers(fields: np.ndarray) -> np.ndarray:
 
 
 def _number(field: bytes) -> float:
+    """CIF allows a standard uncertainty after a number, as in `1.234(5)`."""
     try:
-        return float(field)
+        return float(field.partition(b"(")[0])
     except ValueError:
         return np.nan
 
