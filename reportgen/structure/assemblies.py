@@ -8,10 +8,12 @@ import numpy as np
 from reportgen.core.errors import InputError
 from reportgen.structure.atoms import Structure, distinct_names
 from reportgen.structure.limits import MAX_COORDINATE, check_atom_count
+from reportgen.structure.neighbours import pairs_within
 from reportgen.structure.source import JOINED_MODELS, Assemblies
 from reportgen.structure.symmetry import moved
 
 MAX_COPIES = 100_000  # of chains; the largest virus shells have under 10,000
+SAME_PLACE = 0.1  # Å
 IDENTITY = np.eye(4)
 
 
@@ -82,6 +84,33 @@ def every_assembly(structure: Structure) -> dict[int, list[Copy]]:
     }
 
 
+def usable(structure: Structure) -> tuple[dict[int, list[Copy]], dict[str, int]]:
+    """`every_assembly`; or none, with a count that says why, if the records do not fit the file."""
+    try:
+        assemblies = every_assembly(structure)
+    except InputError as error:
+        return {}, {f"files used as they are, since {error.cause}": 1}
+    if _already_built(
+        structure, [copy for copies in assemblies.values() for copy in copies if not copy.stays]
+    ):
+        return {}, {"files that already hold their assembly, used as they are": 1}
+    return assemblies, {}
+
+
+def _already_built(structure: Structure, copies: list[Copy]) -> bool:
+    """Whether a copy falls exactly on another chain: a program applied the operators, and kept the records."""
+    if not copies or len(structure.chains) == 1:
+        return False
+    chains = [structure.xyz[atoms] for atoms in structure.chain_atoms]
+    first_atoms = np.array([moved(chains[copy.chain][:1], copy.operator)[0] for copy in copies])
+    for k, other, _ in zip(*pairs_within(first_atoms, structure.xyz[structure.first_atoms[:-1]], SAME_PLACE)):
+        placed = moved(chains[copies[k].chain], copies[k].operator)
+        comparable = other != copies[k].chain and placed.shape == chains[other].shape
+        if comparable and np.abs(placed - chains[other]).max() < SAME_PLACE:
+            return True
+    return False
+
+
 def requested(structure: Structure, number: int) -> list[Copy] | None:
     """The assembly that a user asks for. None for a file that describes none, which is its own assembly 1."""
     numbers = list(described(structure))
@@ -107,7 +136,7 @@ def note_on_use(structure: Structure, number: int) -> dict[str, int]:
 def made_of(structure: Structure, copies: Sequence[Copy]) -> Structure:
     """The atoms of these copies. If any is moved, each residue is annotated with its `operator`."""
     chains = np.array([copy.chain for copy in copies])
-    check_atom_count(int(np.diff(structure.starts[structure.chain_starts])[chains].sum()), "its assembly has")
+    check_atom_count(int(np.diff(structure.first_atoms)[chains].sum()), "its assembly has")
     made = structure.take_chains(chains, [copy.name for copy in copies])
     if all(copy.stays for copy in copies):
         return made

@@ -44,7 +44,8 @@ class Structure:
     `record` (which of the file's atom records it is, from 0).
     `residues` holds `chain` (an index into `chains`), the file's `name`, `number` and `insertion` code, and
     `position` (a row of `source.residues`).
-    Both take further annotations, which follow their atoms and residues through every selection.
+    Both take further annotations, which follow their atoms and residues through every selection. The
+    readers add `plddt` per atom where a file declares it; a symmetry copy has its `operator` per residue.
     """
 
     def __init__(
@@ -89,8 +90,13 @@ class Structure:
         return np.searchsorted(self.chain, np.arange(len(self.chains) + 1))
 
     @cached_property
+    def first_atoms(self) -> np.ndarray:
+        """Where each chain's atoms start, and where the last one's end."""
+        return self.starts[self.chain_starts]
+
+    @cached_property
     def chain_atoms(self) -> list[slice]:
-        bounds = self.starts[self.chain_starts].tolist()
+        bounds = self.first_atoms.tolist()
         return list(map(slice, bounds, bounds[1:]))
 
     @cached_property

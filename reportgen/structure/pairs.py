@@ -6,7 +6,7 @@ biological, even if only symmetry makes it. A pair that touches in the file but 
 crystal contact. The records say nothing of a chain that they never list, such as a docked partner.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
@@ -19,6 +19,7 @@ from reportgen.structure.atoms import Structure, no_such_chain
 from reportgen.structure.interface import TOUCHING, Interface
 from reportgen.structure.io.molecules import LONGEST_LOOP
 from reportgen.structure.neighbours import pairs_within
+from reportgen.structure.repeats import Repeat, Repeats
 
 Verdict = Literal["biological", "crystal"]
 Choice = int | Literal["none"] | None  # one assembly, the file as it lies, or all that the file describes
@@ -38,15 +39,6 @@ class NoInterface(InputError):
 
 class OnlyTraces(InputError):
     """The chains have too few atoms to be measured."""
-
-
-class Repeat(NamedTuple):
-    """Two copies that may touch, standing for all the pairs that repeat them."""
-
-    first: Copy
-    second: Copy
-    assembly: int | None
-    copies: int
 
 
 def sides_of(chains: str) -> list[list[str]]:
@@ -74,11 +66,11 @@ class Entry:
 
     def __init__(self, structure: Structure, choice: Choice) -> None:
         self.structure, self.choice = structure, choice
-        self.spheres = symmetry.bounding_spheres(structure)
         self.in_file = assemblies.as_it_lies(structure)
         self.assemblies: dict[int, list[Copy]] = {}
         if choice is None:
-            self.assemblies = self._usable_assemblies()
+            self.assemblies, note = assemblies.usable(structure)
+            structure.counts.update(note)
         elif choice != "none":
             if copies := assemblies.requested(structure, choice):
                 self.assemblies, self.in_file = {choice: copies}, []
@@ -86,74 +78,11 @@ class Entry:
         in_assemblies = [copy for copies in self.assemblies.values() for copy in copies]
         self.listed = {copy.chain for copy in in_assemblies}
         self.by_name = {copy.name: copy for copy in self.in_file + in_assemblies}
-        atoms, residues = np.diff(structure.starts[structure.chain_starts]), np.diff(structure.chain_starts)
-        self.is_trace = atoms < 2 * residues
-
-    def _usable_assemblies(self) -> dict[int, list[Copy]]:
-        try:
-            described = assemblies.every_assembly(self.structure)
-        except InputError as error:
-            self.structure.counts[f"files used as they are, since {error.cause}"] = 1
-            return {}
-        if any(self._already_built(copies) for copies in described.values()):
-            self.structure.counts["files that already hold their assembly, used as they are"] = 1
-            return {}
-        return described
-
-    def _already_built(self, copies: list[Copy]) -> bool:
-        """Whether an operator puts a chain exactly on another: a program applied it, and kept the records."""
-        xyz, atoms = self.structure.xyz, self.structure.chain_atoms
-        copies = [copy for copy in copies if not copy.stays]
-        if not copies:
-            return False
-        centres = [symmetry.moved(self.spheres.centre[[copy.chain]], copy.operator)[0] for copy in copies]
-        for k, chain, _ in zip(*pairs_within(np.array(centres), self.spheres.centre, 0.1)):
-            placed, there = symmetry.moved(xyz[atoms[copies[k].chain]], copies[k].operator), xyz[atoms[chain]]
-            if (
-                chain != copies[k].chain
-                and placed.shape == there.shape
-                and np.abs(placed - there).max() < 0.1
-            ):
-                return True
-        return False
+        self.is_trace = np.diff(structure.first_atoms) < 2 * np.diff(structure.chain_starts)
 
     @cached_property
-    def repeats(self) -> dict[tuple[int, int], list[Repeat]]:
-        """The distinct pairs in the assemblies, by their two chains."""
-        found: dict[tuple[int, int], list[Repeat]] = {}
-        for number, copies in self.assemblies.items():
-            for repeat in self._repeats_in(number, copies):
-                alike = found.setdefault(_chains_of(repeat.first, repeat.second), [])
-                if not self._among(alike, repeat.first, repeat.second):
-                    alike.append(repeat)
-        return found
-
-    def _repeats_in(self, number: int, listed: list[Copy]) -> Iterator[Repeat]:
-        copies = list({copy.placement: copy for copy in reversed(listed)}.values())[::-1]
-        groups: dict[tuple[int, int], list[tuple[Copy, Copy]]] = {}
-        for pair in self._near(copies):
-            groups.setdefault(_chains_of(*pair), []).append(pair)
-        for chains, pairs in groups.items():
-            for members in symmetry.repeat_classes(_poses(pairs), self.spheres, chains):
-                # The pair that is shown has as many chains as possible where the file has them.
-                first, second = max((pairs[k] for k in members), key=lambda two: two[0].stays + two[1].stays)
-                yield Repeat(first, second, number, len(members))
-
-    def _near(self, copies: list[Copy]) -> list[tuple[Copy, Copy]]:
-        chain, operator = np.array([c.chain for c in copies], int), np.array([c.operator for c in copies])
-        near = symmetry.near_pairs(self.spheres, chain, operator.reshape(-1, 4, 4), TOUCHING)
-        return [(copies[i], copies[j]) for i, j in near.tolist()]
-
-    def _among(self, repeats: Sequence[Repeat], first: Copy, second: Copy) -> Repeat | None:
-        """The one of these, which are all of the same two chains, that a pair repeats."""
-        if not repeats:
-            return None
-        poses = _poses([(first, second), *((repeat.first, repeat.second) for repeat in repeats)])
-        same = symmetry.are_repeats(poses[1:], poses[0], self.spheres, _chains_of(first, second))
-        return repeats[int(same.argmax())] if same.any() else None
-
-    def _in_assembly(self, first: Copy, second: Copy) -> Repeat | None:
-        return self._among(self.repeats.get(_chains_of(first, second), []), first, second)
+    def repeats(self) -> Repeats:
+        return Repeats(symmetry.bounding_spheres(self.structure), self.assemblies)
 
     def _outside_assemblies(self, *copies: Copy) -> Verdict | None:
         """A crystal contact, unless this is no crystal or the records never list one of the chains."""
@@ -163,17 +92,15 @@ class Entry:
 
     def _distinct_pairs(self) -> list[Repeat]:
         """Assembly by assembly, and then the pairs that only the file has."""
-        shown = {id(repeat): repeat for alike in self.repeats.values() for repeat in alike}
-        outside = []
-        for first, second in self._near(self.in_file):
-            if repeat := self._in_assembly(first, second):
-                shown[id(repeat)] = repeat._replace(first=first, second=second)
-            else:
-                outside.append(Repeat(first, second, None, 1))
         rank = {name: k for k, name in enumerate(self.by_name)}
-        return (
-            sorted(shown.values(), key=lambda r: (r.assembly, rank[r.first.name], rank[r.second.name]))
-            + outside
+        return sorted(
+            self.repeats.with_file(self.in_file),
+            key=lambda pair: (
+                pair.assembly is None,
+                pair.assembly,
+                rank[pair.first.name],
+                rank[pair.second.name],
+            ),
         )
 
     def every_pair(self) -> Iterator[Pair]:
@@ -181,9 +108,7 @@ class Entry:
         self._check_enough_whole_chains()
         if len(structure.chains) > FEW_CHAINS:
             # The search refuses chains that are heaped on each other, where every pair would get a row.
-            pairs_within(
-                structure.xyz[structure.starts[structure.chain_starts[:-1]]], structure.xyz, TOUCHING
-            )
+            pairs_within(structure.xyz[structure.first_atoms[:-1]], structure.xyz, TOUCHING)
         side = lru_cache(16)(lambda name: assemblies.made_of(structure, [self.by_name[name]]))
         found = False
         for first, second, assembly, copies in self._distinct_pairs():
@@ -235,7 +160,7 @@ class Entry:
             return Pair(interface, None, 1, None)
         chains = (side.chain[residues] for side, residues in zip(interface.sides, interface.touching_pairs))
         for i, j in sorted(set(zip(*(column.tolist() for column in chains)))):
-            if repeat := self._in_assembly(receptor[i], ligand[j]):
+            if repeat := self.repeats.like(receptor[i], ligand[j]):
                 copies = repeat.copies if len(receptor) == len(ligand) == 1 else 1
                 return Pair(interface, repeat.assembly, copies, "biological")
         return Pair(interface, None, 1, self._outside_assemblies(*receptor, *ligand))
@@ -253,16 +178,6 @@ class Entry:
             if abs(after - before) > LONGEST_LOOP:
                 return f"If residue {after} starts a second molecule, give that one a chain name of its own"
         return "Give a file that holds its partner too, or the whole entry with its assembly records"
-
-
-def _chains_of(first: Copy, second: Copy) -> tuple[int, int]:
-    return min(first.chain, second.chain), max(first.chain, second.chain)
-
-
-def _poses(pairs: Sequence[tuple[Copy, Copy]]) -> np.ndarray:
-    """For each pair, the pose of its later chain against its earlier one."""
-    ordered = [(a.operator, b.operator) if a.chain <= b.chain else (b.operator, a.operator) for a, b in pairs]
-    return symmetry.relative_pose(*np.array(ordered).swapaxes(0, 1))
 
 
 def _only_traces(names: list[str]) -> OnlyTraces:

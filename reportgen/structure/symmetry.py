@@ -34,7 +34,7 @@ def moved(xyz: np.ndarray, operator: np.ndarray) -> np.ndarray:
 
 
 def bounding_spheres(structure: Structure) -> Spheres:
-    starts = structure.starts[structure.chain_starts]
+    starts = structure.first_atoms
     sizes = np.diff(starts)
     # eq: c_a = frac{1}{n_a} ∑_{i ∈ a} x_i
     centre = np.add.reduceat(structure.xyz, starts[:-1]) / sizes[:, None]
@@ -93,4 +93,4 @@ def repeat_classes(poses: np.ndarray, spheres: Spheres, chains: tuple[int, int])
         same = are_repeats(poses[left], poses[left[0]], spheres, chains)
         classes.append(left[same])
         left = left[~same]
-    return classes + [left] * len(left)
+    return [*classes, left] if len(left) else classes

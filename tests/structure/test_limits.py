@@ -44,7 +44,14 @@ TOO_MUCH = {
     "atoms": (lambda: repeated("", lines(A[:1]), 80 * MAX_ATOMS), "limit of 1,500,000 atoms"),
     "values": (lambda: repeated(cif(A), "1 ", MAX_BYTES // 2), "limit of 1,500,000 atoms"),
     "comments": (lambda: repeated(cif(A), "#\n", MAX_BYTES // 16), "limit of .* comments"),
-    "BIOMT": (lambda: pdb(A, biomt([STAY] * 9500)), "assembly has more than the limit of 1,500,000 atoms"),
+    "copies": (
+        lambda: cif(dimer(), header=cif_assembly([STAY] * 40, "(1-40)" * 3, "LA,LB")),
+        "limit of 100,000 chains",
+    ),
+    "nearby copies": (
+        lambda: pdb(A, biomt([(np.eye(3), [k / 1000, 0, 0]) for k in range(9000)])),
+        "limit of 2,000,000 pairs",
+    ),
     "operators": (
         lambda: cif(A, header=cif_assembly([STAY] * 60, "(1-60)" * 9)),
         "limit of 100,000 operators",
@@ -56,7 +63,7 @@ TOO_MUCH = {
         lambda: pdb([a._replace(number=k // 8, chain="AB"[k // 8000]) for k, a in enumerate(A[:8] * 2000)]),
         "on top",
     ),
-    "heaped chains": (lambda: pdb(A, biomt([STAY] * 900)), "on top"),
+    "heaped chains": (lambda: "TER\n".join([lines(A)] * 900), "on top"),
 }
 
 

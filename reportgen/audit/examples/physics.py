@@ -182,6 +182,11 @@ PAGES = [
         energy,
     ),
     Page("surface", 100, ["structure.physics.surface"], surface),
-    Page("assemblies", 105, ["structure.symmetry", "structure.pairs", "structure.assemblies"], ring),
+    Page(
+        "assemblies",
+        105,
+        ["structure.symmetry", "structure.repeats", "structure.pairs", "structure.assemblies"],
+        ring,
+    ),
     Page("interface-features", 110, ["structure.features"], interface_features),
 ]

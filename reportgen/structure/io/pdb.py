@@ -165,10 +165,14 @@ def _assemblies(lines: Lines) -> Assemblies:
     remarks = "\n".join(line[10:72] for line in lines.of(b"REMA") if line.startswith("REMARK 350"))
     _, *pieces = re.split(r"BIOMOLECULE: *(\d{1,9})", remarks)
     described = dict(zip(map(int, pieces[::2]), pieces[1::2])) or ({1: remarks} if "BIOMT" in remarks else {})
-    return {
-        number: [_copies(part, number) for part in text.split("APPLY THE FOLLOWING TO")[1:]]
-        for number, text in described.items()
-    }
+    return {number: _parts(text, number) for number, text in described.items()}
+
+
+def _parts(text: str, number: int) -> list[Copies]:
+    before, *parts = text.split("APPLY THE FOLLOWING TO")
+    if "BIOMT1" in before:
+        raise InputError(f"the BIOMT records of assembly {number} name no chains", records.TRUNCATED)
+    return [_copies(part, number) for part in parts]
 
 
 def _copies(part: str, number: int) -> Copies:
