@@ -1,4 +1,4 @@
-"""Reading structures, energies, surface, and the `energy` and `classify` commands."""
+"""Reading structures, assemblies, energies, surface, and the `energy` and `classify` commands."""
 
 import csv
 import io
@@ -18,6 +18,7 @@ from harness import REPORTGEN, SHARED, Case, command
 
 from reportgen import read_structure
 from reportgen.core.files import read_bytes
+from reportgen.structure import pairs
 from reportgen.structure.interface import Interface
 from reportgen.structure.io.readers import MAX_BYTES
 from reportgen.structure.parameters import AMINO_ACIDS, ATOMS
@@ -72,13 +73,12 @@ def reading(scratch):
         return np.array(gemmi.FlatStructure(gemmi.read_structure(str(path))).pos)
 
     peers = [
-        ("pdb", "gemmi", 1, by_gemmi),
-        ("pdb", "biotite", 10, lambda path: biotite_pdb.PDBFile.read(path).get_structure(1).coord),
-        ("cif", "gemmi", None, by_gemmi),
+        ("pdb", "gemmi", by_gemmi),
+        ("pdb", "biotite", lambda path: biotite_pdb.PDBFile.read(path).get_structure(1).coord),
+        ("cif", "gemmi", by_gemmi),
         (
             "cif",
             "biotite",
-            5,
             lambda path: biotite_cif.get_structure(biotite_cif.CIFFile.read(path), 1).coord,
         ),
     ]
@@ -87,7 +87,7 @@ def reading(scratch):
         structure.write_pdb(str(scratch / "read.pdb"))
         structure.make_mmcif_document().write_file(str(scratch / "read.cif"))
         size = f"{structure[0].count_atom_sites():,} atoms"
-        for suffix, name, target, peer in peers:
+        for suffix, name, peer in peers:
             path = scratch / f"read.{suffix}"
             yield Case(
                 f"read {'PDB' if suffix == 'pdb' else 'mmCIF'}",
@@ -96,9 +96,33 @@ def reading(scratch):
                 lambda path=path: read_structure(path).xyz,
                 name,
                 lambda path=path, peer=peer: peer(path),
-                target,
-                same_atoms,
+                agree=same_atoms,
             )
+
+
+def assemblies():
+    """gemmi builds each assembly and searches it and the file; ours also counts repeats."""
+    paths = sorted((SHARED / "data/contacts/entries").iterdir())
+
+    def ours():
+        found = (pair for path in paths for pair in pairs.find(read_structure(path)))
+        return sum(1 for _ in found)
+
+    def by_gemmi():
+        count = 0
+        for path in paths:
+            structure = protein_only(path)
+            naming = gemmi.HowToNameCopiedChain.AddNumber
+            built = [gemmi.make_assembly(assembly, structure[0], naming) for assembly in structure.assemblies]
+            for model in (structure[0], *built):
+                search = gemmi.ContactSearch(5)
+                search.ignore = gemmi.ContactSearch.Ignore.SameChain
+                count += len(
+                    search.find_contacts(gemmi.NeighborSearch(model, gemmi.UnitCell(), 5).populate())
+                )
+        return count
+
+    yield Case("contacts in assemblies", f"{len(paths)} entries", "Python", ours, "gemmi", by_gemmi, 2)
 
 
 def measuring(source):
@@ -226,6 +250,7 @@ def commands(scratch):
 
 def cases(scratch):
     yield from reading(scratch)
+    yield from assemblies()
     for source in COMPLEXES:
         yield from measuring(source)
     yield from commands(scratch)

@@ -98,7 +98,7 @@ def usable(structure: Structure) -> tuple[dict[int, list[Copy]], dict[str, int]]
 
 
 def _already_built(structure: Structure, copies: list[Copy]) -> bool:
-    """Whether a copy falls exactly on another chain: a program applied the operators, and kept the records."""
+    """Whether a copy falls exactly on another chain: a program built the assembly and kept its records."""
     if not copies or len(structure.chains) == 1:
         return False
     chains = [structure.xyz[atoms] for atoms in structure.chain_atoms]

@@ -89,10 +89,12 @@ def _blocks(residue: np.ndarray, most_atoms: int) -> Iterator[tuple[np.ndarray, 
             yield alike[start : start + step], atoms[start : start + step]
 
 
-def contact_strength(distance: np.ndarray) -> np.ndarray:
-    """1 up to 5 Å, 0 from 7 Å, and a smooth step between."""
-    # eq: t = min(1, max(0, frac{r − 5}{7 − 5}))
-    t = np.clip((distance - FULL_CONTACT) / (NO_CONTACT - FULL_CONTACT), 0, 1)
+def contact_strength(
+    distance: np.ndarray, full: float = FULL_CONTACT, none: float = NO_CONTACT
+) -> np.ndarray:
+    """1 up to a distance a, 0 from a distance b, and a smooth step between. Desolvation takes 5 and 7 Å."""
+    # eq: t = min(1, max(0, frac{r − a}{b − a}))
+    t = np.clip((distance - full) / (none - full), 0, 1)
     # eq: g(r) = 1 − 3 t^2 + 2 t^3
     return 1 - 3 * t**2 + 2 * t**3
 
