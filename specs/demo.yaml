@@ -34,7 +34,7 @@ experiments:
   screen:
     kind: interface-screen
     title: Screening a folder of simulated structures
-    structures: bundled:simulated_structures
+    structures: [bundled:simulated_structures, bundled:simulated_prediction]
 
   hot-spots:
     kind: alanine-scan

@@ -20,7 +20,7 @@ COMMANDS = {
     "rank": "rank the likely complexes of one network or several",
     "export": "write a ranking as another tool's input",
     "energy": "binding energies of 3D complexes",
-    "classify": "call interfaces obligate, transient or crystal contacts",
+    "classify": "say whether interfaces are real, and obligate or transient",
     "hotspots": "estimate how much binding each interface residue would lose as alanine",
 }
 BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
