@@ -10,8 +10,11 @@ from reportgen.core.files import PathLike
 from reportgen.core.tables.table import Table
 from reportgen.structure.batch import OK
 from reportgen.structure.classification import classifier
+from reportgen.structure.classification.labels import CRYSTAL
 from reportgen.structure.hot_spots.scan import Scan, scan
 from reportgen.structure.interface import Interface
+from reportgen.structure.pairs import Choice
+from reportgen.structure.predictions.scores import PAE_CUTOFF
 from reportgen.structure.screening import calls
 
 if TYPE_CHECKING:
@@ -45,6 +48,7 @@ class Row(NamedTuple):
     call: str | None = None
     status: str = OK
     flags: str | None = None
+    job: str | None = None
 
 
 def examine_and_scan(interface: Interface) -> Scanned:
@@ -67,8 +71,10 @@ def hot_spot_rows(batch: Batch, model: PathLike | None) -> Iterator[Row]:
 
 
 def _interface_row(called: calls.Row) -> Row:
-    status = CRYSTAL_STATUS if called.call == "crystal" else called.status
-    return Row(called.file, called.chains, call=called.call, status=status, flags=called.flags)
+    status = CRYSTAL_STATUS if called.call == CRYSTAL else called.status
+    return Row(
+        called.file, called.chains, call=called.call, status=status, flags=called.flags, job=called.job
+    )
 
 
 def _residue_rows(interface: Row, found: Scan) -> list[Row]:
@@ -108,7 +114,9 @@ def hotspots(
     paths: Paths,
     *,
     chains: str | None = None,
-    assembly: int | None = None,
+    assembly: Choice = None,
+    pae_cutoff: float = PAE_CUTOFF,
+    all_models: bool = False,
     model: PathLike | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
@@ -119,7 +127,7 @@ def hotspots(
 
     `ddg` is the estimated change in binding energy on mutation to alanine, in kcal/mol; positive is weaker.
     """
-    selection = Selection(chains, assembly)
+    selection = Selection(chains, assembly, pae_cutoff, all_models)
     return table_of(
         Row._fields, partial(hot_spot_rows, model=model), paths, selection, jobs, scheduler, executor, cache
     )
