@@ -2,6 +2,8 @@
 
 Alanine keeps the backbone and Cβ, so a mutation removes the atoms beyond Cβ, here called the lost atoms.
 Nothing is moved or rebuilt. Each term is signed so that more of it should cost more binding energy.
+
+In the equations, g(r; a, b) is `contact_strength`: a smooth step from 1 at the distance a to 0 at b.
 """
 
 from collections.abc import Iterator
@@ -15,6 +17,7 @@ from reportgen.structure.hot_spots.chemistry import APOLAR, BEYOND_ALANINE, form
 from reportgen.structure.interface import TOUCHING, Interface
 from reportgen.structure.neighbours import Pairs, pairs_within
 from reportgen.structure.parameters import AMINO_ACIDS, CA, HEAVY_SLOTS, C, N
+from reportgen.structure.physics.energy import contact_strength
 from reportgen.structure.physics.hydrogens import by_torsion
 
 NAMES = (
@@ -91,14 +94,6 @@ def terms(face: Face) -> np.ndarray:
     return np.column_stack(columns).round(DECIMALS) + 0.0
 
 
-def fade(distance: np.ndarray, full: float, none: float) -> np.ndarray:
-    """1 up to the distance a, 0 from the distance b, and a smooth step between."""
-    # eq: t = min(1, max(0, frac{r − a}{b − a}))
-    t = np.clip((distance - full) / (none - full), 0, 1)
-    # eq: g(r; a, b) = 1 − 3 t^2 + 2 t^3
-    return 1 - 3 * t**2 + 2 * t**3
-
-
 def contact_count(face: Face) -> np.ndarray:
     """Pairs of any atom of the residue and a partner's atom within 5 Å: the simple rule, and no term."""
     atoms = face.contacts.i[face.contacts.distance <= TOUCHING + 1e-9]
@@ -109,7 +104,7 @@ def packing(face: Face) -> np.ndarray:
     """Contacts of the lost carbon and sulfur atoms with the partner."""
     i, _, distance = face.contacts
     # eq: packing = ∑_{i "lost, apolar"} ∑_{j "of the partner"} g(r_{i j}; 3.8, 5.5)
-    return face.total(i, APOLAR[face.side.kind[i]] * fade(distance, *CONTACT_FADES))
+    return face.total(i, APOLAR[face.side.kind[i]] * contact_strength(distance, *CONTACT_FADES))
 
 
 def hydrogen_bonding(face: Face) -> np.ndarray:
@@ -117,7 +112,9 @@ def hydrogen_bonding(face: Face) -> np.ndarray:
     cannot reach either atom: A is an atom's accessible area in the complex."""
     i, j, distance = face.hydrogen_bonds
     # eq: "hydrogen bonds" = ∑_{i j} g(r_{i j}; 3, 3.8) exp(−frac{A_i + A_j}{10})
-    return face.total(i, fade(distance, 3.0, 3.8) * np.exp(-(face.exposed[i] + face.partner_exposed[j]) / 10))
+    return face.total(
+        i, contact_strength(distance, 3.0, 3.8) * np.exp(-(face.exposed[i] + face.partner_exposed[j]) / 10)
+    )
 
 
 def electrostatics(face: Face) -> np.ndarray:
@@ -156,14 +153,14 @@ def anchoring(face: Face) -> np.ndarray:
     i, j, distance = pairs_within(face.side.xyz[lost], face.side.xyz, CONTACT_FADES[1])
     apart = _not_adjacent(face.side, face.side.residue[lost[i]], face.side.residue[j])
     # eq: anchoring = ∑_{i "lost"} ∑_{j "of its side, over one residue away"} g(r_{i j}; 3.8, 5.5)
-    return face.total(lost[i], apart * fade(distance, *CONTACT_FADES))
+    return face.total(lost[i], apart * contact_strength(distance, *CONTACT_FADES))
 
 
 def neighbours(centres: np.ndarray, packed: np.ndarray) -> np.ndarray:
     """The packing of the side chains around it on its own side: hot spots come in clusters."""
     i, j, distance = pairs_within(centres, centres, 10.0)
     # eq: neighbours_k = ∑_{l ≠ k} g(r_{k l}; 5, 10) sqrt{packing_l}
-    return np.bincount(i, (i != j) * fade(distance, 5.0, 10.0) * np.sqrt(packed[j]), len(centres))
+    return np.bincount(i, (i != j) * contact_strength(distance, 5.0, 10.0) * np.sqrt(packed[j]), len(centres))
 
 
 def crowding(face: Face, beta: np.ndarray) -> np.ndarray:

@@ -5,6 +5,7 @@ import io
 
 import numpy as np
 import peptides
+import predictors
 import pytest
 
 import reportgen
@@ -45,10 +46,15 @@ def test_another_name_is_the_same_residue_unless_it_is_modified(name, other, not
     ]
 
 
-def test_alanine_changes_nothing_and_glycine_is_never_hot(monkeypatch):
+@pytest.fixture
+def low_threshold(monkeypatch):
+    """Simulated interfaces are too loosely packed to reach the bundled threshold."""
     monkeypatch.setattr(
-        f"{scan.__module__}.bundled_model", lambda: model.bundled_model()._replace(threshold=1)
+        f"{scan.__module__}.bundled_model", lambda: model.bundled_model()._replace(threshold=0.5)
     )
+
+
+def test_alanine_changes_nothing_and_glycine_is_never_hot(low_threshold):
     atoms = peptide("AGAGPGAGAG", "A", STRAND)
     pressed = peptides.shifted(
         peptides.changed(peptide("WWWWWWWW", "A", STRAND), {}, chain="B"), [0, 1.5, 1.5]
@@ -111,6 +117,23 @@ def test_a_file_without_an_interface_gets_a_row_that_says_why(tmp_path, cli):
         ("error", "", ""),
         ("no interface", "", ""),
     ]
+
+
+def test_a_crystal_contact_keeps_its_estimates_but_has_no_hot_spots(low_threshold):
+    table = reportgen.hotspots(SIMULATED, cache=False)
+    real, crystal = table.where(status="ok"), table.where(call="crystal")
+    assert any(real.column("hot_spot"))
+    assert max(crystal.column("ddg")) > 0.5 and not any(crystal.column("hot_spot"))
+    assert set(crystal.column("status")) == {"no hot spots: a crystal contact"}
+
+
+def test_a_prediction_without_confidence_has_no_hot_spots(tmp_path, low_threshold):
+    predictors.write(tmp_path, predictors.colabfold(predictors.three_models()))
+    table = reportgen.hotspots(tmp_path, all_models=True, cache=False)
+    [failed] = table.where(call=None).records()
+    assert failed["status"].startswith("no call: the predictor has no confidence")
+    assert (failed["ddg"], failed["hot_spot"], failed["job"]) == (None, None, "job")
+    assert any(table.column("hot_spot"))
 
 
 def test_barnase_and_barstar(shared):
