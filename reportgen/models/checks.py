@@ -19,25 +19,32 @@ def column_names(X: ArrayLike) -> tuple[str, ...]:
     return tuple(map(str, getattr(X, "columns", ())))
 
 
-def as_matrix(X: ArrayLike, columns: int | None = None, names: Sequence[str] = ()) -> np.ndarray:
-    """`X` as finite floats, one row per example. `columns` and `names` are those of a model's fit."""
+def as_matrix(
+    X: ArrayLike, columns: int | None = None, names: Sequence[str] = (), model: str = "the model"
+) -> np.ndarray:
+    """`X` as finite floats, one row per example. `columns` and `names` are those of the `model`'s fit.
+
+    The messages have the words that scikit-learn's have, which programs and its checks look for.
+    """
     _require_names(column_names(X), names)
     try:
         if hasattr(X, "toarray"):
             raise TypeError("it is a sparse matrix")
         matrix = np.asarray(X)
         if matrix.dtype.kind == "c":
-            raise TypeError("it holds complex numbers")
+            raise TypeError("Complex data not supported")
         matrix = matrix.astype(float, copy=False)
     except (TypeError, ValueError) as error:
         raise InputError(
             f"X is not a dense table of numbers ({error})", "Give one row per example"
         ) from error
-    if matrix.ndim != 2 or matrix.shape[1] == 0:
+    if matrix.ndim != 2:
         remedy = "Reshape your data to one row per example and one column per feature"
         raise InputError(f"X has shape {matrix.shape}", remedy)
-    if columns is not None and matrix.shape[1] != columns:
-        raise InputError(f"X has {matrix.shape[1]} columns, and the model takes {columns}")
+    if (width := matrix.shape[1]) == 0:
+        raise InputError(f"X has 0 feature(s) (shape={matrix.shape}) while a minimum of 1 is required")
+    if columns not in (None, width):
+        raise InputError(f"X has {width} features, but {model} is expecting {columns} features as input")
     if matrix.size and not -MAX_MAGNITUDE <= matrix.min() <= matrix.max() <= MAX_MAGNITUDE:
         row, column = np.argwhere(~(np.abs(matrix) <= MAX_MAGNITUDE))[0]
         raise InputError(

@@ -61,7 +61,7 @@ class Classifier:
     def rows_to_score(self, X: ArrayLike) -> np.ndarray:
         """`X` as a matrix, if it has the columns that the model was fitted to."""
         self.require_fitted()
-        return as_matrix(X, self.n_features_in_, self._names)
+        return as_matrix(X, self.n_features_in_, self._names, type(self).__name__)
 
     def score(self, X: ArrayLike, y: ArrayLike, *more: Any, **named: Any) -> float:
         """Accuracy."""

@@ -11,8 +11,8 @@ import numpy as np
 from reportgen.models.batches import dot, matvec, solve, transposed
 
 TOLERANCE = 1e-8  # of `Logistic.residual`
-# Newton's method stops once a step promises to lower the loss by less than half of this.
-LEAST_DECREMENT = 1e-16
+# Near the minimum a Newton step squares the decrement δ². The step from below this one is the last.
+LAST_DECREMENT = 1e-10
 MAX_STEPS = 100
 BIAS_RIDGE = 1e-3  # keeps the bias finite when the rows are all of one class
 CUT_OFF = 700  # the exponential of anything larger overflows
@@ -67,6 +67,7 @@ class Minimum(NamedTuple):
     curvature: np.ndarray
     gradient: np.ndarray
     hessian: np.ndarray
+    decrement: np.ndarray  # δ²
 
 
 def newton_step(gradient: np.ndarray, hessian: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -89,25 +90,50 @@ def descend(
         step = np.where(too_far[..., None], step / 2, step)
 
 
-def minimise(problem: Regression, start: np.ndarray, least_decrement: float = LEAST_DECREMENT) -> Minimum:
+def minimise(problem: Regression, start: np.ndarray) -> Minimum:
     """The search begins at `start`, drawn towards 0 if the loss is lower there."""
     loss_at_zero = np.log(2) * problem.row_weight.sum(axis=-1)
     w, f, loss = descend(problem, np.zeros_like(start), loss_at_zero, start)
+    going = np.ones(loss.shape, bool)
     for _ in range(MAX_STEPS):
         error, curvature = problem.error_and_curvature(f)
-        found = Minimum(w, loss, error, curvature, problem.gradient(w, error), problem.hessian(curvature))
-        step, decrement = newton_step(found.gradient, found.hessian)
-        unfinished = decrement > least_decrement
-        if not unfinished.any():
+        gradient, hessian = problem.gradient(w, error), problem.hessian(curvature)
+        step, decrement = newton_step(gradient, hessian)
+        found = Minimum(w, loss, error, curvature, gradient, hessian, decrement)
+        if not going.any():
             break
-        w, f, loss = descend(problem, w, loss, step * unfinished[..., None])
+        w, f, loss = descend(problem, w, loss, step * going[..., None])
+        going &= decrement > LAST_DECREMENT
     return found
+
+
+def whitening(hessian: np.ndarray) -> np.ndarray:
+    """The matrix T with TᵀT = H⁻¹. A form xᵀH⁻¹x keeps its digits as ‖T x‖², and loses them through H⁻¹."""
+    scale = np.einsum("...ii->...i", hessian)[..., None, :] ** -0.5
+    # eq: D H D = V Λ V^T,  D = diag(H)^{−1/2}
+    values, vectors = np.linalg.eigh(transposed(scale) * hessian * scale)
+    # eq: T = Λ^{−1/2} V^T D
+    return values.clip(min=np.finfo(float).eps)[..., None] ** -0.5 * transposed(vectors) * scale
+
+
+def score_error(whitened_design: np.ndarray, decrement: np.ndarray) -> np.ndarray:
+    """A bound on how far any row's log odds are from those of the exact minimum.
+
+    A change r in a row's log odds changes its curvature at most by the factor e^r (Bach 2010). So if the
+    largest error is r, the curvature on the way to the minimum makes R δ at least 1 − e^−r.
+    """
+    # eq: R^2 = max_i x_i^T H^{−1} x_i
+    reach = (whitened_design**2).sum(axis=-2).max(axis=-1)
+    with np.errstate(divide="ignore"):
+        # eq: max_i |f_i − f_i^*| ≤ −log(1 − R δ)
+        return -np.log1p(-np.sqrt(np.abs(reach * decrement)).clip(max=1))
 
 
 class Logistic(NamedTuple):
     weights: np.ndarray
     bias: float
     residual: float  # the largest entry of the gradient, per unit of row weight
+    score_error: float
 
 
 def logistic(
@@ -122,4 +148,5 @@ def logistic(
     ridge = np.append(np.full(X.shape[1], penalty), bias_penalty)
     found = minimise(Regression(design, positive, row_weight, ridge), np.zeros(len(ridge)))
     residual = np.abs(found.gradient).max() / row_weight.sum()
-    return Logistic(found.weights[:-1], float(found.weights[-1]), float(residual))
+    error = score_error(whitening(found.hessian) @ design, found.decrement)
+    return Logistic(found.weights[:-1], float(found.weights[-1]), float(residual), float(error))

@@ -70,7 +70,7 @@ def test_bad_input_is_named(Model, settings, data, message):
 def test_scoring_needs_a_fit_and_its_columns(Model):
     with pytest.raises(InputError, match="not been fitted"):
         Model().predict(X)
-    with pytest.raises(InputError, match="2 columns, and the model takes 3"):
+    with pytest.raises(InputError, match="2 features, but .VM is expecting 3"):
         Model().fit(X, Y).predict(X[:, :2])
 
 

@@ -108,7 +108,9 @@ def test_a_row_on_which_the_model_is_sure_and_wrong_gets_no_boundless_weight():
     assert fit.curvature[0, -1] < 1e-9
     G, R = laplace.imitate(np.eye(len(x))[None, -1:], fit)
     S, Q = laplace.sparsity_and_quality(G, R, fit)
-    made = moves.best_moves(S, Q, np.zeros((1, 1)), laplace.safe_variance(R), np.ones((1, 1), bool))
+    made = moves.best_moves(
+        S, Q, np.zeros((1, 1)), laplace.safe_variance(R), np.ones((1, 1), bool), np.zeros((1, 1))
+    )
     assert 1 < made.variances.item() < 1000
 
 

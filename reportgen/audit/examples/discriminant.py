@@ -7,6 +7,7 @@ from reportgen.core.tables.table import Table
 from reportgen.models import PCA, FisherLDA, SparseLDA
 from reportgen.models.discriminant.centroid import Classes
 from reportgen.models.discriminant.lda import Scatter
+from reportgen.models.precision import rounded
 
 
 def lda() -> list[Step]:
@@ -47,12 +48,17 @@ def rslda() -> list[Step]:
     target = H @ scatter.discriminants()[1][:, 0]
     pull = 2 * (H.T @ (target - H @ beta) - W.T @ W @ beta - scatter.gram.ridge * beta)
     three = SparseLDA(gamma=1, l1=0.5, m=2).fit([*X, [1, 5, 0, 0, 0], [3, 6, 1, 0, 0]], [*y, 2, 2])
-    objective = three.certificate_.objective
+    objective = rounded(three.certificate_.objective)
     return [
         Step(Table.from_columns({**dict(zip(names, X.T)), "class": y})),
         Step(
             Table.from_columns(
-                {"feature": names, "β, λ₁ = 0": plain.beta_[:, 0].round(9), "β": beta, "pull": pull.round(9)}
+                {
+                    "feature": names,
+                    "β, λ₁ = 0": rounded(plain.beta_[:, 0]),
+                    "β": rounded(beta),
+                    "pull": rounded(pull),
+                }
             ),
             {"penalty": sparse.lambda1_[0]},
         ),

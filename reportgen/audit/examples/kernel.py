@@ -1,10 +1,12 @@
-"""Worked examples of the SVM and the RVM, on six points of a line."""
+"""Worked examples of the SVM, the RVM and logistic regression, on six points of a line."""
 
 import numpy as np
 
 from reportgen.audit.examples import Page, Step
 from reportgen.core.tables.table import Table
 from reportgen.models.calibration import Platt
+from reportgen.models.logistic import logistic, sigmoid
+from reportgen.models.precision import rounded
 from reportgen.models.rvm.estimator import RVM
 from reportgen.models.scaling import Scaler
 from reportgen.models.svm.estimator import SVM
@@ -16,8 +18,8 @@ CLASSES = np.array([0, 0, 1, 2, 0, 0])
 
 
 def _rows(**columns: np.ndarray) -> Table:
-    rounded = {name.replace("_", " "): values.round(3) for name, values in columns.items()}
-    return Table.from_columns({"x": X[:, 0], "t": TARGETS, **rounded})
+    shown = {name.replace("_", " "): rounded(values) for name, values in columns.items()}
+    return Table.from_columns({"x": X[:, 0], "t": TARGETS, **shown})
 
 
 def svm() -> list[Step]:
@@ -36,7 +38,7 @@ def svm() -> list[Step]:
     bent = SVM("rbf", C=1).fit(z, TARGETS).decision_function(z)
     return [
         Step(_rows(a=a, y=y, shortfall=shortfall)),
-        Step(Table.from_records([{name: round(value, 3) for name, value in sides.items()}])),
+        Step(Table.from_records([{name: rounded(value) for name, value in sides.items()}])),
         Step(
             _rows(
                 composition=CLASSES,
@@ -53,7 +55,7 @@ def rvm() -> list[Step]:
     model = RVM("linear", alpha=1).fit(X, TARGETS, CLASSES)
     kept, rounds = model.relevance_, np.arange(len(model.trace_))
     return [
-        Step(Table.from_columns({"round": rounds, "log marginal likelihood": model.trace_.round(3)})),
+        Step(Table.from_columns({"round": rounds, "log marginal likelihood": rounded(model.trace_)})),
         Step(Table.from_columns({"x of the column": X[kept, 0], "variance v": model.variances_.round(2)})),
         Step(
             _rows(
@@ -62,6 +64,20 @@ def rvm() -> list[Step]:
                 probability=model.predict_proba(X, CLASSES)[:, 1],
             )
         ),
+    ]
+
+
+def logistic_regression() -> list[Step]:
+    line = logistic(X, TARGETS > 0, np.ones(len(X)), penalty=1, bias_penalty=0)
+    odds = X @ line.weights + line.bias
+    error = (TARGETS > 0) - sigmoid(odds)
+    sums = {"Σ error": error.sum(), "Σ error·x": error @ X[:, 0], "λ·w": line.weights[0]}
+    return [
+        Step(
+            _rows(log_odds=odds, probability=sigmoid(odds), error=error),
+            {"weight": rounded(line.weights[0]), "bias": rounded(line.bias)},
+        ),
+        Step(Table.from_records([{name: rounded(value) for name, value in sums.items()}])),
     ]
 
 
@@ -96,4 +112,5 @@ PAGES = [
         ],
         rvm,
     ),
+    Page("logistic", 55, ["models.logistic"], logistic_regression),
 ]

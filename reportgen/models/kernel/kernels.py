@@ -9,13 +9,15 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from reportgen.models.batches import blocks
+from reportgen.models.scaling import CONSTANT
 
 
 def scale_gamma(X: np.ndarray) -> float:
     """The default width of the RBF kernel, as in scikit-learn."""
     variance = X.var()
+    is_constant = variance <= max(1e-200, (CONSTANT * X.mean()) ** 2)
     # eq: γ = frac{1}{d "var"(X)}
-    return float(1 / (X.shape[1] * variance)) if variance > 1e-200 else 1.0
+    return 1.0 if is_constant else float(1 / (X.shape[1] * variance))
 
 
 def rbf_to(B: np.ndarray, gamma: float) -> Callable[[np.ndarray], np.ndarray]:
@@ -40,7 +42,13 @@ class KernelRows:
 
     def __init__(self, kernel: str, X: np.ndarray, gamma: float, member: np.ndarray, alpha: float) -> None:
         self.X, self.member, self.alpha = X, member, alpha
-        self.base = rbf_to(X, gamma) if kernel == "rbf" else lambda A: A @ X.T if kernel == "linear" else A
+        if kernel == "rbf":
+            self.base, diagonal = rbf_to(X, gamma), np.ones(1)
+        elif kernel == "linear":
+            self.base, diagonal = lambda A: A @ X.T, np.einsum("ij,ij->i", X, X)
+        else:
+            self.base, diagonal = lambda A: A, X.diagonal()
+        self.radius = float(max(diagonal.max(), 0) + alpha) ** 0.5  # the largest √K(x, x)
         # Memory is committed only as rows are written. A row's slot in `kept` is −1 until then.
         self.kept, self.slot, self.count = np.empty((len(X), len(X))), np.full(len(X), -1), 0
 

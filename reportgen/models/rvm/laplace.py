@@ -16,7 +16,7 @@ import numpy as np
 from reportgen.models.batches import matvec, transposed
 from reportgen.models.kernel.kernels import KernelMatrices
 from reportgen.models.kernel.linear import LinearFeatures
-from reportgen.models.logistic import Regression, minimise
+from reportgen.models.logistic import Regression, minimise, whitening
 
 # Both give `times`, `squares_times` and `columns`.
 KernelColumns = LinearFeatures | KernelMatrices
@@ -25,14 +25,17 @@ KernelColumns = LinearFeatures | KernelMatrices
 class Laplace(NamedTuple):
     design: np.ndarray  # Ψᵀ
     mode: np.ndarray  # u
-    covariance: np.ndarray  # H⁻¹
+    decrement: np.ndarray  # δ², which tells how near u is to the exact mode
     error: np.ndarray  # e
     curvature: np.ndarray  # B
+    whitening: np.ndarray  # T, where TᵀT = H⁻¹ is the covariance
     log_evidence: np.ndarray
 
     @property
-    def weighted_design(self) -> np.ndarray:
-        return self.design * self.curvature[:, None]
+    def probes(self) -> np.ndarray:
+        """Their products with a column are the coordinates of the part of it that the model can imitate."""
+        # eq: P = T Ψ^T B
+        return self.whitening @ self.design * self.curvature[:, None]
 
 
 def laplace(
@@ -42,12 +45,11 @@ def laplace(
     # eq: ψ_m = sqrt{v_m} φ_m
     design = np.sqrt(v)[..., None] * columns
     # eq: u = argmin L(u),  L(u) = −∑_i c_i log σ(t_i y_i) + frac{1}{2} ‖u‖^2,  y = Ψ u
-    mode = minimise(Regression(design, positive, row_weight, np.ones(v.shape[1])), start, 1e-6)
+    mode = minimise(Regression(design, positive, row_weight, np.ones(v.shape[1])), start)
     # eq: log p(t | v) ≈ −L(u) − frac{1}{2} log det H
     log_evidence = -mode.loss - np.linalg.slogdet(mode.hessian)[1] / 2
-    return Laplace(
-        design, mode.weights, np.linalg.inv(mode.hessian), mode.error, mode.curvature, log_evidence
-    )
+    T = whitening(mode.hessian)
+    return Laplace(design, mode.weights, mode.decrement, mode.error, mode.curvature, T, log_evidence)
 
 
 def promise(kernel: KernelColumns, fit: Laplace) -> np.ndarray:
@@ -55,17 +57,17 @@ def promise(kernel: KernelColumns, fit: Laplace) -> np.ndarray:
 
     This quick form of S is a difference. Where that has lost its digits, the promise is 0.
     """
-    products = kernel.times(np.hstack([fit.error[:, None], fit.weighted_design]))
+    products = kernel.times(np.hstack([fit.error[:, None], fit.probes]))
     Q, overlap, whole = products[:, 0], products[:, 1:], kernel.squares_times(fit.curvature)
-    # eq: S_m = φ_m^T B φ_m − φ_m^T B Ψ H^{−1} Ψ^T B φ_m,  Q_m = φ_m^T e
-    S = whole - np.einsum("pmn,pmn->pn", overlap, fit.covariance @ overlap)
+    # eq: S_m = φ_m^T B φ_m − ‖P φ_m‖^2,  Q_m = φ_m^T e
+    S = whole - np.einsum("pmn,pmn->pn", overlap, overlap)
     return np.divide(Q * Q, S, out=np.zeros_like(S), where=1e-12 * whole < S)
 
 
 def imitate(columns: np.ndarray, fit: Laplace) -> tuple[np.ndarray, np.ndarray]:
     """The weights G with which the model best imitates each column, and the remainder R."""
-    # eq: G = H^{−1} Ψ^T B Φ,  R = Φ − Ψ G
-    G = columns @ transposed(fit.weighted_design) @ fit.covariance
+    # eq: G = H^{−1} Ψ^T B Φ = T^T P Φ,  R = Φ − Ψ G
+    G = columns @ transposed(fit.probes) @ fit.whitening
     return G, columns - G @ fit.design
 
 

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reportgen.models.precision import tie_breakers
+
 # No move is made that would raise the log marginal likelihood by less than this.
 LEAST_GAIN = 1e-3
 MOVES_PER_ROUND = 24
@@ -54,8 +56,14 @@ def after_move(
     return S - S_j[:, :, None] * scaled[:, None], Q - Q_j[:, None] * scaled
 
 
-def best_moves(S: np.ndarray, Q: np.ndarray, v: np.ndarray, safe: np.ndarray, movable: np.ndarray) -> Moves:
-    """Make the best few moves, one after another. Past its `safe` value a variance grows at most tenfold."""
+def best_moves(
+    S: np.ndarray, Q: np.ndarray, v: np.ndarray, safe: np.ndarray, movable: np.ndarray, rows: np.ndarray
+) -> Moves:
+    """Make the best few moves, one after another. Past its `safe` value a variance grows at most tenfold.
+
+    `rows` are the columns' training rows, by which ties are broken.
+    """
+    favour = tie_breakers(rows)
     v, each, largest_gains = v.copy(), np.arange(len(v)), []
     ceiling, noise = np.maximum(safe, 10 * v), 1e-10 * np.einsum("pii->pi", S)
     for _ in range(MOVES_PER_ROUND):
@@ -66,7 +74,7 @@ def best_moves(S: np.ndarray, Q: np.ndarray, v: np.ndarray, safe: np.ndarray, mo
         change = np.where(movable, np.minimum(best_variance(own, Q, v * movable), ceiling) - v, 0)
         gains = gain(own, Q, change)
         largest_gains.append(gains.max(axis=1))
-        priorities = priority(v, change, gains)
+        priorities = priority(v, change, gains) * favour
         column = priorities.argmax(axis=1)
         made = change[each, column] * (priorities[each, column] > 0)
         if not made.any():

@@ -15,6 +15,8 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.models.batches import select
+from reportgen.models.logistic import score_error
+from reportgen.models.precision import SCORE_ERROR, tie_breakers
 from reportgen.models.rvm.laplace import (
     KernelColumns,
     Laplace,
@@ -39,6 +41,7 @@ class Certificate(NamedTuple):
     log_evidence: float
     largest_gain: float  # that any further move promises
     converged: bool
+    score_error: float | None = None  # a bound for the training rows, given the variances
 
 
 class Solution(NamedTuple):
@@ -104,7 +107,8 @@ def may_enter(basis: Basis, entries: np.ndarray) -> np.ndarray:
 def shortlist(promises: np.ndarray) -> np.ndarray:
     """The rows that promise most, in ascending order."""
     length = min(SHORTLIST, promises.shape[1])
-    return np.sort(np.argpartition(promises, -length, axis=1)[:, -length:], axis=1)
+    untied = (promises + 1e-30) * tie_breakers(np.arange(promises.shape[1]))
+    return np.sort(np.argpartition(untied, -length, axis=1)[:, -length:], axis=1)
 
 
 def one_round(problems: Problems, basis: Basis, fit: Laplace) -> tuple[Basis, Moves]:
@@ -116,7 +120,7 @@ def one_round(problems: Problems, basis: Basis, fit: Laplace) -> tuple[Basis, Mo
     basis = basis.extended(listed, problems.kernel.columns(listed))
     G, R = imitate(basis.columns, fit)
     S, Q = sparsity_and_quality(G, R, fit)
-    return basis, best_moves(S, Q, basis.variances, safe_variance(R), movable)
+    return basis, best_moves(S, Q, basis.variances, safe_variance(R), movable, basis.rows)
 
 
 def count_entries(entries: np.ndarray, basis: Basis, moves: Moves) -> None:
@@ -124,12 +128,14 @@ def count_entries(entries: np.ndarray, basis: Basis, moves: Moves) -> None:
     entries[problem, basis.rows[problem, slot]] += 1
 
 
-def solution(basis: Basis, mode: np.ndarray, trace: list[float], largest_gain: float) -> Solution:
+def solution(basis: Basis, fit: Laplace, trace: list[float], largest_gain: float) -> Solution:
     """Of one problem."""
     kept = np.flatnonzero(basis.variances)
     # eq: μ_m = sqrt{v_m} u_m
-    mu = np.sqrt(basis.variances[kept]) * mode[kept]
-    certificate = Certificate(len(trace), trace[-1], largest_gain, largest_gain < LEAST_GAIN)
+    mu = np.sqrt(basis.variances[kept]) * fit.mode[kept]
+    error = float(score_error(fit.whitening @ fit.design, fit.decrement))
+    converged = largest_gain < LEAST_GAIN and error <= SCORE_ERROR
+    certificate = Certificate(len(trace), trace[-1], largest_gain, converged, error)
     columns = kept[1:]
     return Solution(
         basis.rows[columns], mu[1:], basis.variances[columns], mu[0], np.array(trace), certificate
@@ -152,7 +158,7 @@ def maximise_evidence(kernel: KernelColumns, positive: np.ndarray, row_weight: n
             traces[number].append(fit.log_evidence.item(i))
             if finished[i]:
                 gain = moves.largest_gain.item(i)
-                solutions[number] = solution(select(basis, i), fit.mode[i], traces[number], gain)
+                solutions[number] = solution(select(basis, i), select(fit, i), traces[number], gain)
         if finished.all():
             break
         going = np.flatnonzero(~finished)

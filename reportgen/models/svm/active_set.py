@@ -20,8 +20,18 @@ import numpy as np
 
 from reportgen.models.batches import select
 from reportgen.models.kernel.kernels import KernelRows
+from reportgen.models.precision import tie_breakers
 from reportgen.models.svm.equations import Equations
-from reportgen.models.svm.programme import AIM, Certificate, certify, duality_gap
+from reportgen.models.svm.programme import (
+    LAST_TRIES,
+    TOLERANCE,
+    Certificate,
+    Norms,
+    certify,
+    dual_objective,
+    duality_gap,
+    is_exact,
+)
 from reportgen.models.svm.working_set import Bounds, Step, WorkingSet, climb
 
 MAX_ITERATIONS = 1000
@@ -66,7 +76,8 @@ def centre_bias(at: Point, bounds: Bounds) -> Point:
 def dual_and_gap(at: Point, t: np.ndarray, cost: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     # eq: β^T K β = β^T (t − g) "when" ∑ β = 0
     norm = at.beta @ (t - at.g)
-    return duality_gap(t * at.beta, cost, 1 - t * at.g, norm, norm)
+    a = t * at.beta
+    return dual_objective(a, norm), duality_gap(a, cost, 1 - t * at.g, 0)
 
 
 def worst_offenders(offence: np.ndarray, beta: np.ndarray, bounds: Bounds, count: int) -> np.ndarray:
@@ -119,23 +130,24 @@ def take_step(at: Point, K: KernelRows, W: np.ndarray, step: Step) -> Point:
 
 
 class Progress:
-    """Says when to stop: the gap is small enough, or the objective has long ceased to rise."""
+    """Says when to stop: the solution is exact, or rounding allows no better one."""
 
-    def __init__(self) -> None:
-        self.best, self.deadline = 0.0, PATIENCE
+    def __init__(self, radius: float) -> None:
+        self.radius, self.best_dual, self.least_gap, self.deadline = radius, 0.0, np.inf, PATIENCE
 
     def is_over(self, dual: np.ndarray, gap: np.ndarray, iteration: int) -> bool:
-        if dual > self.best + 1e-10 * (dual + gap):
-            self.best, self.deadline = float(dual), iteration + PATIENCE
-        return bool(gap <= AIM * dual or iteration > self.deadline)
+        # Far from the optimum progress shows in the objective, and near it in the gap.
+        if dual > self.best_dual + 1e-10 * (dual + gap):
+            self.best_dual, self.deadline = float(dual), iteration + PATIENCE
+        if gap < min(self.least_gap / 2, TOLERANCE / 1e4 * dual):
+            self.least_gap, self.deadline = float(gap), iteration + LAST_TRIES
+        return bool(is_exact(gap, dual, self.radius) or iteration >= self.deadline)
 
 
 def iterate(K: KernelRows, t: np.ndarray, cost: np.ndarray, bounds: Bounds, at: Point) -> tuple[Point, int]:
     """The last point, and the number of iterations."""
-    # Ties between offenders are broken alike on every machine, and without favouring neighbouring rows. A row
-    # of cost 0 never offends.
-    priority = (1 + 1e-6 * np.cos(np.arange(len(t)))) * (cost > 0)
-    penalty, progress, equations = Penalty(cost.max()), Progress(), Equations()
+    priority = tie_breakers(np.arange(len(t))) * (cost > 0)  # a row of cost 0 never offends
+    penalty, progress, equations = Penalty(cost.max()), Progress(K.radius), Equations()
     for iteration in range(MAX_ITERATIONS + 1):
         working = (bounds.low < at.beta) & (at.beta < bounds.high)
         if not working.any():
@@ -167,6 +179,6 @@ def solve_kernel(K: KernelRows, t: np.ndarray, cost: np.ndarray, start: Solution
     # The certificate rests on scores summed afresh, free of the rounding that the updates have gathered.
     support = at.beta.nonzero()[0]
     (scores,) = K.sum(at.beta[None, support], support)
-    norm = at.beta @ scores
-    bias, (certificate,) = certify(t * at.beta, cost, t, scores, norm, norm, iterations)
+    norms = Norms(at.beta @ scores, 0, K.radius)
+    bias, (certificate,) = certify(t * at.beta, cost, t, scores, norms, iterations)
     return Solution(at.beta, bias.item(), scores + bias, certificate)

@@ -15,7 +15,16 @@ import numpy as np
 
 from reportgen.models.batches import dot, select
 from reportgen.models.kernel.linear import LinearFeatures, RidgeSystem
-from reportgen.models.svm.programme import AIM, Certificate, certify, duality_gap
+from reportgen.models.svm.programme import (
+    LAST_TRIES,
+    TOLERANCE,
+    Certificate,
+    Norms,
+    certify,
+    dual_objective,
+    duality_gap,
+    is_exact,
+)
 
 MAX_ITERATIONS = 500
 # Below the relative gap NEAR, so many iterations without a smaller one mean that rounding allows none.
@@ -30,6 +39,7 @@ class Programme(NamedTuple):
     t: np.ndarray
     C: np.ndarray
     J: np.ndarray  # problems × weights: 0 for the bias, and 1 for the others
+    radius: np.ndarray  # the largest ‖z‖ of each problem
 
 
 class Point(NamedTuple):
@@ -51,18 +61,26 @@ class Solution(NamedTuple):
     certificate: Certificate
 
 
+def multipliers(C: np.ndarray, at: Point) -> np.ndarray:
+    """Rounding takes p + q a little way from 1, and must not take a past its bound."""
+    # eq: a = C p
+    return C * at.p / (at.p + at.q)
+
+
 def margins_and_sums(problem: Programme, at: Point) -> tuple[np.ndarray, np.ndarray]:
     """Each row's margin, and the weights that the multipliers call for."""
     # eq: t y = t Z w,  Z^T β = Z^T (t C p)
     return problem.t * problem.Z.scores(at.w), problem.Z.weights(problem.t * problem.C * at.p)
 
 
-def relative_gap(problem: Programme, at: Point, margin: np.ndarray, summed: np.ndarray) -> np.ndarray:
-    """The duality gap and the breach of Σ β = 0, as a share of the objective."""
-    norms = dot(at.w**2, problem.J), dot(summed**2, problem.J)
-    dual, gap = duality_gap(problem.C * at.p, problem.C, margin, *norms)
-    error = gap + np.abs(summed[:, problem.Z.width - 1])
-    return error / (np.abs(dual) + error + 1e-300)
+def progress(
+    problem: Programme, at: Point, margin: np.ndarray, summed: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The duality gap and the breach of Σ β = 0, as a share of the objective; and whether it is exact."""
+    a = multipliers(problem.C, at)
+    gap = duality_gap(a, problem.C, margin, dot((at.w - summed) ** 2, problem.J))
+    dual, error = dual_objective(a, dot(summed**2, problem.J)), gap + summed[:, problem.Z.width - 1] ** 2
+    return error / (np.abs(dual) + error + 1e-300), is_exact(error, dual, problem.radius)
 
 
 class Newton:
@@ -77,7 +95,7 @@ class Newton:
         self.W = problem.C / self.stiffness
         self.system = RidgeSystem.of(problem.Z, self.W, problem.J[:, : problem.Z.width])
 
-    def direction(self, s_aim: np.ndarray | float, xi_aim: np.ndarray | float) -> Point:
+    def direction(self, s_aim: np.ndarray | float, xi_aim: np.ndarray | float, refine: bool = False) -> Point:
         """The step towards p·s = μ_s and q·ξ = μ_ξ, given as `s_aim` = μ_s/p and `xi_aim` = μ_ξ/q."""
         Z, t = self.problem.Z, self.problem.t
         # eq: h = 1 − t y + frac{μ_s}{p} − frac{μ_ξ}{q}
@@ -86,6 +104,13 @@ class Newton:
         dw = self.system.solve(self.residual + Z.weights(t * self.W * h))
         # eq: Δp = −Δq = frac{W}{C} (h − t Z Δw)
         dp = (h - t * Z.scores(dw)) / self.stiffness
+        if refine:
+            # Where W is huge it magnifies the rounding in Δp. Solving again for what is left removes that.
+            # eq: (J + Z^T W Z) Δw′ = Z^T (β + Δβ) − J (w + Δw)
+            again = self.system.solve(
+                self.residual + Z.weights(t * self.problem.C * dp) - self.problem.J * dw
+            )
+            dw, dp = dw + again, dp - t * Z.scores(again) / self.stiffness
         # eq: Δs = frac{μ_s}{p} − s − frac{s}{p} Δp,  Δξ = frac{μ_ξ}{q} − ξ − frac{ξ}{q} Δq
         ds, dxi = s_aim - self.at.s - self.s_per_p * dp, xi_aim - self.at.xi + self.xi_per_q * dp
         return Point(dw, dp, -dp, ds, dxi)
@@ -115,7 +140,9 @@ def predictor_corrector(newton: Newton) -> Point:
     aim = (mu * np.minimum(reached**3, 0.03) + 1e-60)[:, None]
     # The real step also makes up for the products that the linear equations neglect.
     # eq: μ_s = μ′ − Δp Δs,  μ_ξ = μ′ − Δq Δξ
-    change = newton.direction((aim - trial.p * trial.s) / at.p, (aim - trial.q * trial.xi) / at.q)
+    change = newton.direction(
+        (aim - trial.p * trial.s) / at.p, (aim - trial.q * trial.xi) / at.q, mu.min() < 1e-8
+    )
     # It stops short of the nearest bound, by more where the trial did badly.
     return at.moved(change, step_length(at, change, 0.999 - reached.clip(0, 1) / 10))
 
@@ -125,17 +152,19 @@ class Best:
 
     def __init__(self, start: Point) -> None:
         count = len(start.w)
-        self.w, self.p, self.iteration = start.w.copy(), start.p.copy(), np.zeros(count, int)
+        self.at, self.iteration = Point(*map(np.copy, start)), np.zeros(count, int)
         self.gap, self.deadline = np.full(count, np.inf), np.full(count, MAX_ITERATIONS)
 
     def offer(self, problems: np.ndarray, at: Point, gap: np.ndarray, iteration: int) -> np.ndarray:
         """Keep the points that are better, and say which of these problems go on."""
         better = gap < self.gap[problems]
         kept = problems[better]
-        self.w[kept], self.p[kept], self.gap[kept] = at.w[better], at.p[better], gap[better]
-        self.iteration[kept] = iteration
+        for best, values in zip(self.at, at):
+            best[kept] = values[better]
+        self.gap[kept], self.iteration[kept] = gap[better], iteration
         self.deadline[kept[self.gap[kept] < NEAR]] = iteration + PATIENCE
-        return (self.gap[problems] > AIM) & (iteration < self.deadline[problems])
+        self.deadline[kept[self.gap[kept] < TOLERANCE / 1e4]] = iteration + LAST_TRIES
+        return iteration < self.deadline[problems]
 
 
 def iterate(problem: Programme) -> Best:
@@ -145,7 +174,8 @@ def iterate(problem: Programme) -> Best:
     best, unsolved = Best(at), np.arange(len(at.w))
     for iteration in range(MAX_ITERATIONS + 1):
         margin, summed = margins_and_sums(problem, at)
-        going = best.offer(unsolved, at, relative_gap(problem, at, margin, summed), iteration)
+        gap, exact = progress(problem, at, margin, summed)
+        going = best.offer(unsolved, at, gap, iteration) & ~exact
         if not going.any():
             break
         if not going.all():
@@ -159,9 +189,11 @@ def solve_linear(Z: LinearFeatures, t: np.ndarray, cost: np.ndarray) -> list[Sol
     """Solve and certify each problem of a batch."""
     bias, J = Z.width - 1, np.ones((len(t), Z.width + Z.classes))
     J[:, bias] = 0
-    best = iterate(Programme(Z, t, cost, J))
-    w, a = best.w, cost * best.p
-    norms = dot(w**2, J), dot(Z.weights(t * a) ** 2, J)
-    shift, certificates = certify(a, cost, t, Z.scores(w), *norms, best.iteration)
+    radius = np.sqrt((Z.dense[:, :bias] ** 2).sum(axis=1).max(axis=1) + Z.alpha)
+    best = iterate(Programme(Z, t, cost, J, radius))
+    w, a = best.at.w, multipliers(cost, best.at)
+    summed = Z.weights(t * a)
+    norms = Norms(dot(summed**2, J), dot((w - summed) ** 2, J), radius)
+    shift, certificates = certify(a, cost, t, Z.scores(w), norms, best.iteration)
     w[:, bias] += shift[:, 0]
     return [Solution(*parts) for parts in zip(w, a, certificates)]

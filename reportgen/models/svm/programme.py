@@ -11,10 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-# Solvers go on until the duality gap is this share of the objective, or until rounding allows no more.
-AIM = 1e-8
-# A fit has converged if the share is at most this.
+from reportgen.models.batches import dot
+from reportgen.models.precision import SCORE_ERROR
+
+# A fit has converged if the duality gap is at most this share of the objective. Solvers go on from there
+# until `is_exact`, or until so many iterations without a smaller gap show that rounding allows none.
 TOLERANCE = 1e-6
+LAST_TRIES = 2
 
 
 class Certificate(NamedTuple):
@@ -23,19 +26,49 @@ class Certificate(NamedTuple):
     gap: float
     kkt_residual: float
     converged: bool
+    score_error: float | None = None  # a bound for the training rows
+
+
+class Norms(NamedTuple):
+    """Lengths in the space of the features z."""
+
+    dual: np.ndarray  # ‖Σ β z‖², which is βᵀKβ
+    mismatch: np.ndarray | float  # ‖w − Σ β z‖²
+    radius: np.ndarray | float  # R, the largest ‖z‖ of a row
+
+
+def dual_objective(a: np.ndarray, norm: np.ndarray) -> np.ndarray:
+    """Given βᵀKβ as `norm`. Rows run along the last axis."""
+    # eq: D = ∑_i a_i − frac{1}{2} ∑_{i j} a_i a_j t_i t_j K_{i j}
+    return a.sum(axis=-1) - norm / 2
 
 
 def duality_gap(
-    a: np.ndarray, cost: np.ndarray, margin: np.ndarray, primal_norm: np.ndarray, dual_norm: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The dual objective and the gap, given the margins t·y, ‖w‖² and βᵀKβ. Rows run along the last axis."""
-    # eq: P = frac{1}{2} ‖w‖^2 + ∑_i C_i max(0, 1 − t_i y_i)
-    primal = primal_norm / 2 + (cost * np.maximum(1 - margin, 0)).sum(axis=-1)
-    # eq: D = ∑_i a_i − frac{1}{2} ∑_{i j} a_i a_j t_i t_j K_{i j}
-    dual = a.sum(axis=-1) - dual_norm / 2
-    # Only rounding can put P below D, and that is counted as error too.
-    # eq: "gap" = |P − D|
-    return dual, np.abs(primal - dual)
+    a: np.ndarray, cost: np.ndarray, margin: np.ndarray, mismatch: np.ndarray | float
+) -> np.ndarray:
+    """P − D, given the margins t·y and the `mismatch` ‖w − Σ β z‖², which is 0 if w is that sum.
+
+    Subtracting D from P would leave only their rounding errors. With Σ β = 0, the difference is also a sum of
+    terms that are never negative, and that keeps its digits.
+    """
+    # eq: P − D = frac{1}{2} ‖w − ∑_i β_i z_i‖^2 + ∑_i (C_i − a_i) max(0, 1 − t_i y_i)
+    # eq: + ∑_i a_i max(0, t_i y_i − 1)
+    return mismatch / 2 + dot(cost - a, np.maximum(1 - margin, 0)) + dot(a, np.maximum(margin - 1, 0))
+
+
+def score_error(gap: np.ndarray, radius: np.ndarray | float) -> np.ndarray:
+    """A bound on how far the score of a row with ‖z‖ ≤ R is from that of the exact optimum.
+
+    P rises at least as ½‖w − w*‖² from its minimum. That bounds the error in ⟨w, z⟩, and the bias is a
+    quantile of such terms, so it errs by no more than they do.
+    """
+    # eq: |y − y^*| ≤ 2 R ‖w − w^*‖ ≤ 2 R sqrt{2 (P − D)}
+    return 2 * radius * np.sqrt(2 * gap)
+
+
+def is_exact(gap: np.ndarray, dual: np.ndarray, radius: np.ndarray | float) -> np.ndarray:
+    """Whether a solver may stop: it is well within the tolerance, and scores are right to the digits kept."""
+    return (gap <= TOLERANCE / 100 * dual) & (score_error(gap, radius) <= SCORE_ERROR)
 
 
 def best_shift(residual: np.ndarray, targets: np.ndarray, cost: np.ndarray) -> np.ndarray:
@@ -58,8 +91,7 @@ def certify(
     cost: np.ndarray,
     targets: np.ndarray,
     scores: np.ndarray,
-    primal_norm: np.ndarray,
-    dual_norm: np.ndarray,
+    norms: Norms,
     iterations: np.ndarray | int,
 ) -> tuple[np.ndarray, list[Certificate]]:
     """The best shift of each problem's scores, and its certificate once that is added.
@@ -69,10 +101,11 @@ def certify(
     """
     shift = best_shift(targets - scores, targets, cost)
     margin = targets * (scores + shift)
-    dual, gap = duality_gap(a, cost, margin, primal_norm, dual_norm)
+    dual, gap = dual_objective(a, norms.dual), duality_gap(a, cost, margin, norms.mismatch)
     # eq: r_i = a_i − min(C_i, max(0, a_i + 1 − t_i y_i))
     breach, imbalance = a - np.clip(a + 1 - margin, 0, cost), np.abs((a * targets).sum(axis=-1))
     # eq: "residual" = max(max_i |r_i|, |∑_i a_i t_i|)
     residual = np.maximum(np.abs(breach).max(axis=-1), imbalance)
-    fields = iterations, dual, gap, residual, np.maximum(gap, imbalance) <= TOLERANCE * dual
+    converged = np.maximum(gap, imbalance) <= TOLERANCE * dual
+    fields = iterations, dual, gap, residual, converged, score_error(gap, norms.radius)
     return shift, [Certificate(*values) for values in zip(*(np.ravel(field).tolist() for field in fields))]
