@@ -1,18 +1,23 @@
 """`kind: complex-classification`, from settings to tables."""
 
-from dataclasses import replace
+import re
 
+import leaks
 import numpy as np
 import pytest
+from conftest import OTHER_ARITHMETIC
 
 import reportgen
 from reportgen.core.cache import Cache
 from reportgen.core.errors import InputError
 from reportgen.core.workers import Workers
-from reportgen.experiments import Context
-from reportgen.experiments.complex_classification import protocol
+from reportgen.evaluation.intervals import Estimate
+from reportgen.experiments import Context, network_inputs
+from reportgen.experiments.complex_classification import performance, protocol
 from reportgen.experiments.complex_classification import run as complex_classification
-from reportgen.network.paper import candidates
+from reportgen.experiments.complex_classification.claims import claims
+from reportgen.experiments.complex_classification.design import Model, design_for
+from reportgen.network.paper import candidates, two_phase
 from reportgen.network.simulate import simulate
 from reportgen.spec.schema import Source
 
@@ -20,6 +25,11 @@ from reportgen.spec.schema import Source
 @pytest.fixture(scope="module")
 def files(tmp_path_factory):
     return simulate(3, proteins=400).write(tmp_path_factory.mktemp("simulated"))
+
+
+def yeast(shared):
+    names = {"network": "wiphi.tsv.gz", "complexes": "CYC2008_complex.tab", "domains": "pfam.tsv.gz"}
+    return {role: shared / "data/yeast" / name for role, name in names.items()}
 
 
 def settings_for(files, **keys):
@@ -59,6 +69,7 @@ def test_the_scores_follow_from_the_predictions(result):
 def test_phase_one_can_be_refitted_from_the_downloads(result):
     svm = pytest.importorskip("sklearn.svm")
     X = np.array([row[3:] for row in result.tables["examples"].rows])
+    X[:, :5] *= result.facts.weight_scale
     rows = result.tables["predictions"].where(repeat=2)
     X, y = X[np.array(rows.column("example")) - 1], np.array(rows.column("label"))
     test = np.array(rows.column("fold")) == 3
@@ -67,22 +78,102 @@ def test_phase_one_can_be_refitted_from_the_downloads(result):
 
 
 @pytest.mark.parametrize("standardise", [False, True])
-def test_no_test_label_reaches_either_phase(files, monkeypatch, standardise):
-    """With every label of the first fold turned over, that fold's scores stay, and the others' move."""
-    honest = run(files, repeats=1, standardise=standardise).tables["predictions"]
-    deal = protocol.stratified_folds
+@pytest.mark.parametrize(
+    ("method", "leaky_columns"),
+    [("svm", 7), ("svm+svm", 7), ("svm+svm", 11), ("svm+rvm", 7), ("svm+rvm", 11)],
+)
+def test_no_test_label_reaches_either_phase(files, monkeypatch, standardise, method, leaky_columns):
+    """The leak is planted in one phase at a time, which is known by its seven or eleven features."""
+    settings = settings_for(files, methods=(method,), alpha=(0.5,), standardise=standardise)
+    matched, _ = network_inputs.read(settings)
+    task = protocol.Task((), settings, matched, design_for(settings, matched))
+    pool, everything = protocol.described(task)
+    sample = protocol.draw(task, pool, 0)
+    hidden = np.flatnonzero(sample.fold == 0)
 
-    def deal_and_turn(labels, folds, rng):
-        fold = deal(labels, folds, rng)
-        labels[fold == 0] ^= 1
-        return fold
+    def predict(labels):
+        repeat = protocol.cross_validate(task, sample._replace(labels=labels), everything)
+        return repeat.models[method, 0.5].scores[hidden]
 
-    monkeypatch.setattr(protocol, "stratified_folds", deal_and_turn)
-    turned = run(files, repeats=1, standardise=standardise).tables["predictions"]
-    for column in honest.columns[4:]:
-        before, after = ([table.where(fold=k).column(column) for k in (1, 2)] for table in (honest, turned))
-        np.testing.assert_allclose(before[0], after[0], atol=1e-2)
-        assert not np.allclose(before[1], after[1], atol=1e-2)
+    leaks.assert_no_leak(predict, sample.labels, hidden)
+    honest = two_phase.fit
+
+    def leaky(model, features, composition, labels, training, standardise):
+        if features[0].shape[1] == leaky_columns:
+            training = [np.arange(len(labels))] * len(training)
+        return honest(model, features, composition, labels, training, standardise)
+
+    monkeypatch.setattr(two_phase, "fit", leaky)
+    leaks.assert_leaks(predict, sample.labels, hidden)
+
+
+def reweighted(files, folder, change):
+    header, *rows = files["network"].read_text().splitlines()
+    rows = [f"{a}\t{b}\t{change(float(w))!r}" for a, b, w in map(str.split, rows)]
+    (folder / "network.tsv").write_text("\n".join([header, *rows]))
+    return {**files, "network": folder / "network.tsv"}
+
+
+@pytest.mark.parametrize("factor", [100, 1 / 128.3])
+def test_the_unit_of_the_weights_changes_no_score(files, result, tmp_path, factor):
+    other = run(reweighted(files, tmp_path, lambda w: w * factor))
+    for name in ("predictions", "scores", "differences", "whole_network"):
+        assert other.tables[name] == result.tables[name]
+    for feature, expected in (("F3", factor), ("F6", 1)):
+        given, shown = (np.array(one.tables["examples"].column(feature)) for one in (result, other))
+        assert shown == pytest.approx(expected * given, rel=1e-5)
+
+
+def test_another_arithmetic_verifies_the_site(files, tmp_path, cli):
+    """An unweighted network is the hard case: many examples are equal, and many scores are exactly 0."""
+    inputs = ", ".join(
+        f"{role}: '{path}'" for role, path in reweighted(files, tmp_path, lambda w: 1.0).items()
+    )
+    study = f"kind: complex-classification, folds: 4, repeats: 1, {inputs}"
+    studies = f"  trimers: {{{study}}}\n  dimers: {{{study}, size: 2, negatives: all}}\n"
+    (tmp_path / "spec.yaml").write_text(f"title: T\nexperiments:\n{studies}")
+    reportgen.build(tmp_path / "spec.yaml", tmp_path / "site")
+    done = cli("verify", "site", "--spec", "spec.yaml", "--jobs", 1, cwd=tmp_path, env=OTHER_ARITHMETIC)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_interval_is_never_empty_and_more_repeats_do_not_shrink_it(result):
+    for row in result.tables["scores"].records():
+        assert 0 <= row["f_measure_low"] < row["f_measure"] < row["f_measure_high"] <= 1
+    labels, model = np.repeat([1, 0], [10, 50]), Model("svm", 0.0)
+    sample = protocol.Sample(np.arange(60), None, labels, np.arange(60) % 5)
+    for count in (1, 30):
+        faultless = [protocol.Repeat(sample, {model: protocol.Validated(labels - 0.5)}, {}, 0)] * count
+        found = {model: performance.Performance.of(model, faultless)}
+        estimate = performance.resampled(found, faultless, 0).of(model.column)
+        assert estimate.value == 1 and 0.8 < estimate.low < 0.9
+
+
+@pytest.mark.parametrize(
+    ("intervals", "verdicts"),
+    [
+        ([(0.2, 0.1, 0.3), (0.2, 0.1, 0.3)], ["holds", "does not hold"]),
+        ([(0.2, 0.1, 0.3), (-0.1, -0.3, 0.1)], ["partly holds", "does not hold"]),
+        ([(0.1, -0.1, 0.3), (0.1, -0.1, 0.3)], ["not settled", "not settled"]),
+        ([(-0.2, -0.3, -0.1), (-0.2, -0.3, -0.1)], ["does not hold", "holds"]),
+        ([], ["not tested", "not tested"]),
+    ],
+)
+def test_verdicts_follow_the_intervals(intervals, verdicts):
+    compared = [
+        performance.Comparison(Model(method, 0), Model("svm", 0), Estimate(*interval), 0, 0)
+        for method in ("svm+svm", "svm+rvm")
+        for interval in intervals
+    ]
+    found = claims(candidates.Examples(None, None, 10, 9, 0), compared, has_domains=True)
+    assert [claim.verdict for claim in found] == ["does not hold", *verdicts, "not tested"]
+
+
+def test_the_domain_kernel_is_tested_only_with_domains(files):
+    keys = {"methods": ("svm+svm",), "alpha": (0.5, 0), "repeats": 1}
+    bare = {role: path for role, path in files.items() if role != "domains"}
+    assert run(bare, **keys).claims[-1].verdict == "not tested"
+    assert run(files, **keys).claims[-1].verdict != "not tested"
 
 
 def test_workers_and_the_order_of_edges_change_nothing(files, result, tmp_path):
@@ -97,15 +188,24 @@ def test_workers_and_the_order_of_edges_change_nothing(files, result, tmp_path):
     assert [read.sha256 for read in first] == [read.sha256 for read in second]
 
 
-@pytest.mark.parametrize("size", [2, 3])
-def test_all_negatives_with_classes_weighted_by_default(files, size):
-    found = run(files, size=size, negatives="all", repeats=1)
-    counts = dict(found.tables["counts"].rows)
-    pool = next(count for what, count in counts.items() if "pool" in what)
-    assert len(found.tables["predictions"].rows) == counts["positive examples"] + pool
-    assert min(found.tables["scores"].column("recall")) > 0.3
-    assert found.facts.balanced
-    assert all(c.met for c in found.certificates)
+def test_more_negatives_cost_no_recall(files):
+    def recall(**keys):
+        return np.mean(run(files, size=2, repeats=4, **keys).tables["scores"].column("recall"))
+
+    assert recall(negatives="all") > recall(negatives=100) - 0.05 > recall(negatives="all", balanced=False)
+
+
+@pytest.mark.parametrize(("balanced", "total"), [(None, 100), (False, 250), (True, 250)])
+def test_further_negatives_share_the_weight_of_a_hundred(files, balanced, total):
+    found = run(files, negatives=250, balanced=balanced, repeats=1)
+    assert 250 * found.facts.negative_weight == pytest.approx(total)
+    assert all(certificate.met for certificate in found.certificates)
+
+
+def test_more_negatives_cost_no_recall_on_yeast(shared):
+    """With the positives weighted up to match 3,000 negatives, the composition kernel halves the recall."""
+    keys = {"methods": ("svm", "svm+svm"), "alpha": (0.5,), "repeats": 1, "negatives": 3000}
+    assert min(run(yeast(shared), **keys).tables["scores"].column("recall")) > 0.75
 
 
 @pytest.mark.parametrize(
@@ -127,9 +227,9 @@ def test_a_study_that_cannot_run_is_refused_before_any_fit(files, tmp_path, cata
         )
 
 
-def test_too_many_candidates_are_refused(files, monkeypatch):
+def test_too_many_candidates_name_the_network(files, monkeypatch):
     monkeypatch.setitem(candidates.MAX_PATHS, 3, 100)
-    with pytest.raises(InputError, match="too many candidates"):
+    with pytest.raises(InputError, match="simulated_network.tsv.*too many candidates"):
         run(files)
 
 
@@ -146,12 +246,12 @@ def test_the_page_is_drawn(files, tmp_path, keys):
     )
     assert {"method", "alpha", "accuracy", "precision", "recall", "f_measure"} <= set(header)
     best = max(float(row[header.index("f_measure")]) for row in rows)
-    assert f"an F-measure of {best:.3f}" in (tmp_path / "site/study/index.html").read_text(encoding="utf-8")
+    text = re.sub("<[^>]+>", "", (tmp_path / "site/study/index.html").read_text(encoding="utf-8"))
+    assert f"an F-measure of {best:.3f} (95% interval " in text
 
 
 def test_the_papers_protocol_on_yeast_is_near_an_independent_prototype(shared):
-    names = {"network": "wiphi.tsv.gz", "complexes": "CYC2008_complex.tab", "domains": "pfam.tsv.gz"}
-    settings = settings_for({role: shared / "data/yeast" / name for role, name in names.items()})
-    job = complex_classification.prepare(replace(settings, folds=10, repeats=10), Context(Workers(), Cache()))
+    found = run(yeast(shared), folds=10, repeats=10)
+    assert found.facts.weight_scale == 1
     prototype = [0.880, 0.896, 0.873, 0.879, 0.880, 0.873]  # the middle of its range over three seeds
-    np.testing.assert_allclose(job.run().tables["scores"].column("f_measure"), prototype, atol=0.02)
+    np.testing.assert_allclose(found.tables["scores"].column("f_measure"), prototype, atol=0.02)

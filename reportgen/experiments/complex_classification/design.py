@@ -19,11 +19,15 @@ class Model(NamedTuple):
     method: Method
     alpha: float
 
+    @property
+    def column(self) -> str:
+        return f"{self.method}_alpha_{self.alpha!r}"
+
 
 class Design(NamedTuple):
     examples: candidates.Examples
     negatives: int  # drawn for each repeat
-    balanced: bool  # whether the two classes weigh the same
+    negative_weight: float  # beside a positive's 1, unless the classes are balanced
     methods: tuple[Method, ...]
     alphas: tuple[float, ...]
 
@@ -48,8 +52,11 @@ class Design(NamedTuple):
 def _examples(settings: Settings, matched: MatchedNetwork) -> candidates.Examples:
     """Refuses a network with too many candidates, and a catalogue that gives too few examples."""
     noun, path = NOUNS[settings.size], settings.complexes.path
-    candidates.count_paths(matched.network, settings.size)
-    found = candidates.examples(matched.network, matched.complexes, settings.size)
+    try:
+        candidates.count_paths(matched.network, settings.size)
+        found = candidates.examples(matched.network, matched.complexes, settings.size)
+    except InputError as error:
+        raise InputError(error.cause, error.remedy, settings.networks[0].path) from error
     if not len(found.positives):
         cause = (
             f"no known {noun} is there to learn from: {found.known:,} are listed, and {found.connected:,} of "
@@ -66,6 +73,16 @@ def _examples(settings: Settings, matched: MatchedNetwork) -> candidates.Example
     return found
 
 
+def _negative_weight(positives: int, negatives: int) -> float:
+    """Negatives beyond the paper's number share the weight of those, or of the positives if they are more.
+
+    Further negatives then describe their class better, and change nothing else. At full weight they would
+    make the models call everything negative; and if the few positives were weighted up to match them, the
+    composition kernel would learn those by heart.
+    """
+    return min(1.0, max(PAPER_NEGATIVES, positives) / negatives)
+
+
 def design_for(settings: Settings, matched: MatchedNetwork) -> Design:
     found = _examples(settings, matched)
     positives, pool = len(found.positives), len(found.negatives)
@@ -73,10 +90,8 @@ def design_for(settings: Settings, matched: MatchedNetwork) -> Design:
     if negatives < settings.folds:
         cause = f"there are fewer negatives than folds: {negatives} for {settings.folds}"
         raise InputError(cause, "Lower `folds`, or draw more `negatives`")
-    # Unweighted, an SVM with far more negatives than positives does best to call everything negative.
-    lopsided = negatives > max(PAPER_NEGATIVES, 5 * positives)
-    balanced = lopsided if settings.balanced is None else settings.balanced
-    design = Design(found, negatives, balanced, settings.methods, tuple(map(float, settings.alpha)))
+    weight = _negative_weight(positives, negatives) if settings.balanced is None else 1.0
+    design = Design(found, negatives, weight, settings.methods, tuple(map(float, settings.alpha)))
     held = (positives + negatives) * settings.folds * len(design.alphas)
     if design.fits(settings) > MAX_FITS or held > MAX_HELD:
         raise InputError(

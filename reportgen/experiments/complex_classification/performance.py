@@ -7,10 +7,11 @@ import numpy as np
 
 from reportgen.core.tables.table import Table, plain
 from reportgen.evaluation import metrics
+from reportgen.evaluation.intervals import Bootstrap, Estimate, bootstrap
 from reportgen.evaluation.splits import train_test
 from reportgen.experiments.complex_classification.design import Design, Model
 from reportgen.experiments.complex_classification.protocol import Repeat
-from reportgen.network.graph import Floats
+from reportgen.network.graph import Floats, Indices
 
 MEASURES = ("accuracy", "precision", "recall", "f_measure")
 RECALLS = np.arange(1, 41) / 40  # at which a curve is stored
@@ -41,12 +42,45 @@ class Performance(NamedTuple):
         return round(float(self.by_fold["f_measure"].mean()), 9)
 
 
-class Comparison(NamedTuple):
-    """The F-measure of one model less that of another, with its 95% interval."""
+def outcomes(model: Model, repeats: Sequence[Repeat]) -> Floats:
+    """For each example: in how many repeats it was a true positive, and in how many an error."""
+    example = np.unique(np.concatenate([repeat.sample.rows for repeat in repeats]), return_inverse=True)[1]
+    positive = np.concatenate([repeat.sample.labels for repeat in repeats]) > 0
+    called = np.concatenate([repeat.models[model].scores for repeat in repeats]) > 0
+    return np.column_stack(
+        [np.bincount(example, called & positive), np.bincount(example, called != positive)]
+    )
 
+
+def resampled(found: dict[Model, Performance], repeats: Sequence[Repeat], seed: int) -> Bootstrap:
+    """How each F-measure would vary with the examples. Repeats reuse the known complexes, and hide that.
+
+    An example is drawn with all its repeats. Each model also gets a made-up example that it calls rightly and
+    one that it calls wrongly, so that a few examples without a fault, or without a disagreement, do not pass
+    for certainty. The draws give only the spread around the measured value.
+    """
+    real = np.stack([outcomes(model, repeats) for model in found], axis=1)
+    made_up = len(repeats) * np.eye(real[0].size).reshape(-1, *real.shape[1:])
+    counts = np.concatenate([real, made_up])  # examples × models × (true positives, errors)
+
+    def pooled(examples: Indices) -> Floats:
+        hits, errors = np.tensordot(np.bincount(examples, minlength=len(counts)), counts, 1).T
+        return 2 * hits / np.maximum(2 * hits + errors, 1)
+
+    every = np.arange(len(counts))
+    offset = np.array([one.f_measure for one in found.values()]) - pooled(every)
+    names = [model.column for model in found]
+    return bootstrap(
+        lambda examples: dict(zip(names, pooled(examples) + offset)), every, seed
+    ).cross_validated()
+
+
+class Comparison(NamedTuple):
     model: Model
     against: Model
-    difference: metrics.Difference
+    difference: Estimate  # in F-measure
+    wins: int  # folds
+    losses: int
 
     @property
     def name(self) -> str:
@@ -56,23 +90,31 @@ class Comparison(NamedTuple):
         return f"α = {model.alpha:g} against {against.alpha:g} for {model.method.upper()}"
 
 
-def comparisons(design: Design, found: dict[Model, Performance]) -> list[Comparison]:
-    """Each method against phase one or else the first, and each alpha against the first."""
-    method, alpha = "svm" if "svm" in design.methods else design.methods[0], design.alphas[0]
-    pairs = [(model, model._replace(method=method)) for model in found if model.method != method]
-    pairs += [(model, model._replace(alpha=alpha)) for model in found if model.alpha != alpha]
-    f = {model: performance.by_fold["f_measure"] for model, performance in found.items()}
-    return [Comparison(a, b, metrics.paired_difference(f[a], f[b], f[a].shape[1])) for a, b in pairs]
+def comparisons(design: Design, found: dict[Model, Performance], draws: Bootstrap) -> list[Comparison]:
+    """Each method against phase one, and each alpha against 0; or, without those, against the first."""
+
+    def compare(model: Model, against: Model) -> Comparison:
+        ahead = (found[model].by_fold["f_measure"] - found[against].by_fold["f_measure"]).round(12)
+        difference = draws.difference(model.column, against.column)
+        return Comparison(model, against, difference, int((ahead > 0).sum()), int((ahead < 0).sum()))
+
+    method = "svm" if "svm" in design.methods else design.methods[0]
+    alpha = 0.0 if 0 in design.alphas else design.alphas[0]
+    of_methods = [compare(model, model._replace(method=method)) for model in found if model.method != method]
+    return of_methods + [
+        compare(model, model._replace(alpha=alpha)) for model in found if model.alpha != alpha
+    ]
 
 
-def scores_table(found: dict[Model, Performance]) -> Table:
+def scores_table(found: dict[Model, Performance], f_measures: dict[Model, Estimate]) -> Table:
     rows = []
     for model, performance in found.items():
         row = model._asdict()
         for name, values in performance.by_fold.items():
             row |= metrics.spread_cells(name, values.mean(axis=1))
         averages = [curve.average_precision for curve in performance.curves]
-        rows.append(row | metrics.spread_cells("average_precision", averages))
+        row |= metrics.spread_cells("average_precision", averages)
+        rows.append(row | f_measures[model].cells("f_measure"))
     return Table.from_records(rows)
 
 
@@ -99,4 +141,5 @@ def folds_table(found: dict[Model, Performance]) -> Table:
 def differences_table(compared: Sequence[Comparison]) -> Table:
     models = ["method", "alpha", "against_method", "against_alpha"]
     columns = ["comparison", *models, "difference", "low", "high", "wins", "losses"]
-    return Table(columns, plain([[one.name, *one.model, *one.against, *one.difference] for one in compared]))
+    rows = [[one.name, *one.model, *one.against, *one.difference, one.wins, one.losses] for one in compared]
+    return Table(columns, plain(rows))

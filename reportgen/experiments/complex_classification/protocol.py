@@ -16,12 +16,14 @@ from reportgen.experiments.complex_classification.design import Design, Model
 from reportgen.experiments.complex_classification.settings import Settings
 from reportgen.models import RVM, SVM, precision
 from reportgen.models.batches import select
+from reportgen.models.checks import ClassWeight
 from reportgen.models.kernel.machine import KernelMachine
 from reportgen.models.rvm import sparse_bayes
 from reportgen.models.svm import programme
 from reportgen.network.graph import Floats, Indices
 from reportgen.network.io.matching import MatchedNetwork
 from reportgen.network.paper import candidates, two_phase
+from reportgen.network.paper.features import in_paper_unit
 from reportgen.network.paper.two_phase import Candidates, Fits
 
 
@@ -63,9 +65,8 @@ class Repeat(NamedTuple):
 @lru_cache(maxsize=1)
 def described(task: Task) -> tuple[Candidates, Candidates]:
     """Far larger than the network, so each process computes this once instead of receiving it."""
-    return two_phase.describe(
-        task.matched.network, task.matched.domains, task.settings.size, task.design.sets
-    )
+    network = in_paper_unit(task.matched.network)
+    return two_phase.describe(network, task.matched.domains, task.settings.size, task.design.sets)
 
 
 def draw(task: Task, pool: Candidates, repeat: int) -> Sample:
@@ -79,7 +80,7 @@ def draw(task: Task, pool: Candidates, repeat: int) -> Sample:
 
 def machine_for(task: Task, model: Model) -> KernelMachine:
     """That of the model's last phase."""
-    weight = "balanced" if task.design.balanced else None
+    weight: ClassWeight = "balanced" if task.settings.balanced else {0: task.design.negative_weight}
     if model.method == "svm+rvm":
         return RVM("linear", class_weight=weight, alpha=model.alpha)
     return SVM("linear", task.settings.C, class_weight=weight, alpha=model.alpha)
@@ -106,7 +107,7 @@ def count_called(fits: Fits, everything: Candidates) -> int:
     first, called = select(fits, slice(1)), 0
     for start in range(0, len(everything.sets), candidates.BLOCK):
         block = select(everything, slice(start, start + candidates.BLOCK))
-        called += int(np.count_nonzero(first.scores(block.features, block.composition) > 0))
+        called += int(np.count_nonzero(first.scores(block.features, block.composition) > two_phase.ZERO))
     return called
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reportgen.core.tables.table import Table
+from reportgen.evaluation.intervals import Estimate
 from reportgen.experiments import solvers
 from reportgen.experiments.complex_classification import performance
 from reportgen.experiments.complex_classification.claims import claims
@@ -15,7 +16,7 @@ from reportgen.experiments.complex_classification.settings import PAPER_NEGATIVE
 from reportgen.models import precision
 from reportgen.network.graph import Floats, Indices
 from reportgen.network.io.matching import MatchedNetwork
-from reportgen.network.paper.features import NAMES
+from reportgen.network.paper.features import NAMES, OF_DOMAINS, paper_scale
 from reportgen.results.records import Certificate, Result
 
 MAX_PREDICTIONS = 25_000  # rows of predictions.tsv, in whole repeats; the first repeat is always written
@@ -24,14 +25,16 @@ TOLERANCES = dict.fromkeys(["predictions.*_alpha_*", "known.score"], precision.T
 
 class Facts(NamedTuple):
     best: Model  # by F-measure; the first of equals
-    f_measure: float
+    f_measure: Estimate
     clearest: performance.Comparison | None  # the largest difference whose interval leaves out zero
     positives: int
     negatives: int  # in each repeat
     paper_negatives: int
     pool: int  # of negatives
     known_inside_larger: int  # complexes of this size that lie in a larger one, and are no negatives
-    balanced: bool
+    negative_weight: float
+    weight_scale: float  # what the models multiply the network's weights by
+    has_domains: bool
     candidates: int
     repeats_listed: int  # in predictions.tsv
 
@@ -40,20 +43,19 @@ def _spelt(sets: Indices, names: Sequence[str]) -> list[str]:
     return [" ".join(names[p] for p in members) for members in sets.tolist()]
 
 
-def _feature_columns(features: Floats, size: int) -> dict[str, Floats]:
-    return dict(zip(NAMES[size], features.T))
-
-
-def _drawn(repeats: Sequence[Repeat]) -> tuple[Indices, Floats]:
-    """The rows of `Design.sets` that any of these repeats drew, in order, and their features."""
+def _drawn(matched: MatchedNetwork, repeats: Sequence[Repeat]) -> tuple[Indices, dict[str, Floats]]:
+    """The rows of `Design.sets` that these repeats drew, and their features in the network's own unit."""
     rows, first = np.unique(np.concatenate([repeat.sample.rows for repeat in repeats]), return_index=True)
-    return rows, np.concatenate([repeat.sample.examples.features for repeat in repeats])[first]
+    features = np.concatenate([repeat.sample.examples.features for repeat in repeats])[first]
+    names, scale = NAMES[repeats[0].sample.examples.sets.shape[1]], paper_scale(matched.network)
+    return rows, {name: x if name in OF_DOMAINS else x / scale for name, x in zip(names, features.T)}
 
 
-def _features_table(design: Design, repeats: Sequence[Repeat], size: int) -> Table:
-    _, features = _drawn(repeats)
-    columns: dict[str, Any] = {"feature": NAMES[size]}
-    for label, rows in zip(("positive", "negative"), np.split(features, [design.positives])):
+def _features_table(matched: MatchedNetwork, design: Design, repeats: Sequence[Repeat]) -> Table:
+    _, features = _drawn(matched, repeats)
+    columns: dict[str, Any] = {"feature": list(features)}
+    by_class = np.split(np.column_stack(list(features.values())), [design.positives])
+    for label, rows in zip(("positive", "negative"), by_class):
         median, low, high = np.quantile(rows, [0.5, 0.25, 0.75], axis=0)
         columns |= {f"{label}_median": median, f"{label}_low": low, f"{label}_high": high}
     return Table.from_columns(columns)
@@ -63,14 +65,14 @@ def _known_table(matched: MatchedNetwork, design: Design, repeats: Sequence[Repe
     """The known complexes, from the lowest mean score up."""
     scores = np.array([repeat.models[best].scores[: design.positives] for repeat in repeats])
     order = np.argsort(scores.mean(axis=0).round(6), kind="stable")
-    sets, features = design.sets[order], repeats[0].sample.examples.features[order]
+    sets, features = design.sets[order], _drawn(matched, repeats[:1])[1]
     return Table.from_columns(
         {
             "proteins": _spelt(sets, matched.ids),
             "names": _spelt(sets, matched.labels),
             "score": scores.mean(axis=0)[order],
             "found": (scores > 0).sum(axis=0)[order],
-            **_feature_columns(features, sets.shape[1]),
+            **{name: values[order] for name, values in features.items()},
         }
     )
 
@@ -78,13 +80,13 @@ def _known_table(matched: MatchedNetwork, design: Design, repeats: Sequence[Repe
 def _examples_and_predictions(
     matched: MatchedNetwork, design: Design, repeats: Sequence[Repeat]
 ) -> dict[str, Table]:
-    listed, features = _drawn(repeats)
+    listed, features = _drawn(matched, repeats)
     sets, samples = design.sets[listed], [repeat.sample for repeat in repeats]
     examples = {
         "example": np.arange(len(listed)) + 1,
         "proteins": _spelt(sets, matched.ids),
         "label": (listed < design.positives).astype(int),
-        **_feature_columns(features, sets.shape[1]),
+        **features,
     }
     predictions = {
         "repeat": np.repeat(np.arange(len(samples)) + 1, len(samples[0].rows)),
@@ -93,8 +95,7 @@ def _examples_and_predictions(
         "label": np.concatenate([sample.labels for sample in samples]),
     }
     for model in design.models:
-        scores = np.concatenate([repeat.models[model].scores for repeat in repeats])
-        predictions[f"{model.method}_alpha_{model.alpha!r}"] = scores
+        predictions[model.column] = np.concatenate([repeat.models[model].scores for repeat in repeats])
     return {"examples": Table.from_columns(examples), "predictions": Table.from_columns(predictions)}
 
 
@@ -132,36 +133,40 @@ def _certificates(repeats: Sequence[Repeat]) -> list[Certificate]:
 
 def report(settings: Settings, matched: MatchedNetwork, design: Design, repeats: Sequence[Repeat]) -> Result:
     found = {model: performance.Performance.of(model, repeats) for model in design.models}
-    compared = performance.comparisons(design, found)
+    draws = performance.resampled(found, repeats, settings.seed)
+    f_measures = {model: Estimate(*np.clip(draws.of(model.column), 0, 1).tolist()) for model in found}
+    compared = performance.comparisons(design, found, draws)
     clear = [one for one in compared if one.difference.low > 0 or one.difference.high < 0]
     best = max(found, key=lambda model: found[model].f_measure)
     listed = repeats[: max(MAX_PREDICTIONS // len(repeats[0].sample.rows), 1)]
     facts = Facts(
         best=best,
-        f_measure=found[best].f_measure,
-        clearest=max(clear, key=lambda one: abs(one.difference.mean), default=None),
+        f_measure=f_measures[best],
+        clearest=max(clear, key=lambda one: abs(one.difference.value), default=None),
         positives=design.positives,
         negatives=design.negatives,
         paper_negatives=PAPER_NEGATIVES,
         pool=len(design.examples.negatives),
         known_inside_larger=design.examples.inside_larger - len(design.examples.negatives),
-        balanced=design.balanced,
+        negative_weight=design.negative_weight,
+        weight_scale=paper_scale(matched.network),
+        has_domains=any(matched.domains),
         candidates=repeats[0].candidates,
         repeats_listed=len(listed),
     )
     tables = {
-        "scores": performance.scores_table(found),
+        "scores": performance.scores_table(found, f_measures),
         "curves": performance.curves_table(found),
         "folds": performance.folds_table(found),
         "differences": performance.differences_table(compared),
         "counts": _counts_table(matched, design, facts.candidates, settings.size),
         "whole_network": _whole_network_table(design, repeats),
-        "features": _features_table(design, repeats, settings.size),
+        "features": _features_table(matched, design, repeats),
         "known": _known_table(matched, design, repeats, best),
         **_examples_and_predictions(matched, design, listed),
     }
     methods = ["graph", "features", "domain-kernel", "svm", "phase-two", "validation"]
     if "svm+rvm" in design.methods:
-        methods.append("rvm")
-    verdicts = claims(design.examples, compared) if settings.size == 3 else []
+        methods += ["rvm", "logistic"]
+    verdicts = claims(design.examples, compared, facts.has_domains) if settings.size == 3 else []
     return Result(facts, tables, methods, _certificates(repeats), verdicts, tolerances=TOLERANCES)

@@ -23,9 +23,10 @@ class Settings(network_inputs.NetworkSettings):
     C: float = key("The SVMs' cost of a row inside the margin", 1.0, low=1e-6, high=1e6)
     standardise: bool = key("Scale each feature by the training fold's mean and deviation", False)
     balanced: bool | None = key(
-        "Weigh the classes equally; by default if there are over 100 negatives and over 5 per positive", None
+        "Weigh the classes equally (true) or the examples (false); if unset, extra negatives share a weight",
+        None,
     )
     negatives: int | Literal["all"] = key("Negative examples drawn for each repeat", PAPER_NEGATIVES, low=2)
     folds: int = key("Folds of the stratified cross-validation", 10, low=2)
     repeats: int = key("Repeats, each with new negatives and folds", 10, low=1, high=1000)
-    seed: int = key("Seed of the draws", 0, low=0)
+    seed: int = key("Random seed for the negatives and the folds", 0, low=0)

@@ -23,6 +23,22 @@ NAMES = {
     3: ("F1", "F2", "F3", "F4", "F5", "F6", "F7"),
     2: ("weight", "F3", "F4", "F5", "difference", "F6", "F7"),
 }
+OF_DOMAINS = ("F6", "F7")  # the others are in the unit of the weights
+PAPER_MEDIAN_WEIGHT = 8.52  # of WI-PHI
+
+
+def paper_scale(network: Network) -> float:
+    """The factor that puts a network's weights in the unit of the paper's.
+
+    The models do not scale their features, so C, α and the domain counts mean what they do in the paper only
+    beside weights of that size.
+    """
+    # eq: w′ = w frac{"median weight of WI-PHI"}{"median" w}
+    return PAPER_MEDIAN_WEIGHT / float(np.median(network.weights))
+
+
+def in_paper_unit(network: Network) -> Network:
+    return network.reweighted(network.weights * paper_scale(network))
 
 
 def leading(values: Floats, starts: Indices, count: int, nothing: float) -> Floats:

@@ -28,6 +28,8 @@ from reportgen.network.paper.candidates import connected_sets
 from reportgen.network.paper.domain_kernel import composition_classes, protein_classes
 from reportgen.network.paper.features import Features
 
+# Scores of exactly 0 are common in an unweighted network. Rounding error must not give them a sign.
+ZERO = 1e-6
 SCORES_AT_ONCE = 1 << 16
 CANDIDATES_AT_ONCE = 1 << 21
 
@@ -143,7 +145,7 @@ class Groups(NamedTuple):
 def terms(y: Floats) -> tuple[np.ndarray, ...]:
     """What a candidate adds to the sums of the positive and the negative scores, and to their counts."""
     # eq: term(x) = (max(y, 0),  min(y, 0),  [y > 0],  [y < 0])
-    return np.maximum(y, 0), np.minimum(y, 0), y > 0, y < 0
+    return np.maximum(y, 0), np.minimum(y, 0), y > ZERO, y < -ZERO
 
 
 def group_sums(fits: Fits, everything: Candidates, groups: Groups, n: int) -> tuple[Floats, Indices]:
