@@ -127,9 +127,7 @@ PAGES = [
     Page(
         "descriptors", 138, _modules("descriptors", "chemistry", "patch", "contacts", "symmetry"), described
     ),
-    Page(
-        "interface-model", 140, [*_modules("curves", "classifier"), "models.logistic"], obligate_or_transient
-    ),
+    Page("interface-model", 140, _modules("curves", "classifier"), obligate_or_transient),
     Page("crystal-contacts", 141, _modules("crystal_contacts"), real_or_crystal),
     Page("families", 148, ["structure.alignment", "structure.families"], related_chains),
 ]

@@ -4,7 +4,7 @@ Each question has its own scorer, fitted to the rows whose labels answer it. A s
 descriptors, and a descriptor never changes its definition, so a saved model keeps its answers.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -51,7 +51,7 @@ class Answer(NamedTuple):
 
 class Assessment(NamedTuple):
     call: str  # `CRYSTAL`, or else the kind
-    probability: Any  # of obligate, against transient; a float, or None
+    probability: float | None  # of obligate, against transient
     biological: float | None  # the probability that the interface is no crystal contact
     kind: str  # the call if the interface is known to be real
     drivers: list[Driver]
