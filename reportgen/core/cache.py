@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+import math
 import os
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -10,7 +12,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from reportgen.core.errors import InputError
-from reportgen.core.files import PACKAGE, bundled, write_atomic
+from reportgen.core.files import MIB, PACKAGE, bundled, write_atomic
+
+DEFAULT_MIB = 512
+SUBFOLDERS = 256  # named by a key's first two hexadecimal digits
+DISK_BLOCK = 4096  # bytes, which even the smallest entry takes
 
 
 @cache
@@ -25,16 +31,25 @@ def code_version() -> bytes:
 
 
 class Cache(NamedTuple):
-    """A folder of JSON entries, each under its own checksum; with no folder, nothing is kept."""
+    """A folder of JSON entries, each under its own checksum; with no folder, nothing is kept.
+
+    Keys spread evenly over the sub-folders, and each may hold an equal share of `limit`. So making room reads
+    one small folder, and processes that share the cache need no lock.
+    """
 
     folder: Path | None = None
+    limit: int = DEFAULT_MIB * MIB  # bytes
 
     @classmethod
     def default(cls) -> "Cache":
-        """`REPORTGEN_CACHE`, else the user's cache folder."""
+        """In `REPORTGEN_CACHE`, else the user's cache folder, and at most `REPORTGEN_CACHE_MIB` large."""
+        size = os.environ.get("REPORTGEN_CACHE_MIB") or str(DEFAULT_MIB)
+        if not size.isdecimal():
+            raise InputError(f"REPORTGEN_CACHE_MIB is '{size}'", "Set it to a whole number, or unset it")
         base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.cache"
         folder = os.environ.get("REPORTGEN_CACHE") or f"{base}/reportgen"
-        return cls(Path(os.path.expanduser(folder)).absolute())  # noqa: PTH111 (Path's raises without a home)
+        folder = os.path.expanduser(folder)  # noqa: PTH111 (Path's raises without a home)
+        return cls(Path(folder).absolute(), int(size) * MIB)
 
     def get(self, content: bytes, options: str, compute: Callable[[], Any]) -> Any:
         """The JSON value for this content and these options. A missing or damaged entry is computed again."""
@@ -45,12 +60,25 @@ class Cache(NamedTuple):
         with suppress(OSError):
             checksum, _, body = entry.read_bytes().partition(b"\n")
             if checksum == _checksum(key, body):
+                with suppress(OSError):
+                    entry.touch()
                 return json.loads(body)
         value = compute()
         body = json.dumps(value, separators=(",", ":")).encode()
-        with suppress(InputError):  # a read-only or full cache only costs time
+        with suppress(InputError, OSError):  # a read-only or full cache only costs time
             write_atomic(entry, _checksum(key, body) + b"\n" + body)
+            _drop_least_used(entry.parent, self.limit // SUBFOLDERS)
         return value
+
+
+def _drop_least_used(subfolder: Path, limit: int) -> None:
+    """Only files that are named like entries are ever removed."""
+    entries = {path: path.stat() for path in subfolder.iterdir() if re.fullmatch("[0-9a-f]{62}", path.name)}
+    total = 0
+    for path in sorted(entries, key=lambda path: -entries[path].st_mtime_ns):
+        total += DISK_BLOCK * math.ceil(entries[path].st_size / DISK_BLOCK)
+        if total > limit:
+            path.unlink(missing_ok=True)
 
 
 def _checksum(key: str, body: bytes) -> bytes:

@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reportgen.core import versioned
-from reportgen.core.cache import Cache
+from reportgen.core.cache import DISK_BLOCK, SUBFOLDERS, Cache
 from reportgen.core.errors import InputError
 from reportgen.core.tables.table import Table
 from reportgen.core.workers import Workers
@@ -49,6 +49,18 @@ def test_a_damaged_cache_entry_is_recomputed(tmp_path, damage):
     entry.write_bytes(damage(entry.read_bytes()))
     assert Cache(tmp_path).get(b"a", "", lambda: "again") == "again"
     assert Cache(tmp_path).get(b"a", "", lambda: "and again") == "again"
+
+
+def test_the_cache_stays_within_its_limit_and_keeps_what_is_used(tmp_path):
+    cache = Cache(tmp_path, limit=SUBFOLDERS * 3 * DISK_BLOCK)
+    cache.get(b"often", "", lambda: "kept")
+    (entry,) = tmp_path.glob("*/*")
+    (entry.parent / "notes.txt").write_text("mine")
+    for number in range(8 * SUBFOLDERS):
+        cache.get(b"%d" % number, "", list)
+        assert cache.get(b"often", "", list) == "kept"
+    assert max(len(list(folder.glob("?" * 62))) for folder in tmp_path.iterdir()) == 3
+    assert (entry.parent / "notes.txt").exists()
 
 
 def test_an_unwritable_cache_costs_only_time(tmp_path):

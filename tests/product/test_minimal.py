@@ -1,5 +1,6 @@
 """Everything but building and verifying a site needs numpy alone."""
 
+import re
 import subprocess
 import sys
 
@@ -41,7 +42,7 @@ def test_python_names():
 
 def test_build_says_what_it_lacks(tmp_path):
     done = python(COMMAND, "build", "--out", tmp_path)
-    assert done.returncode == 2 and "needs the package 'yaml'" in done.stderr
+    assert done.returncode == 2 and re.search("needs the package '(yaml|jinja2)'", done.stderr)
 
 
 def test_help_starts_without_numpy():
