@@ -26,7 +26,6 @@ from reportgen.structure.predictions.order import order_of
 from reportgen.structure.predictions.scores import PAE_CUTOFF
 
 OK, NO_INTERFACE, NO_CALL, ERROR = "ok", "no interface", "no call", "error"
-sides_of = pairs.sides_of
 V = TypeVar("V")
 # A function of a module. Its return annotation, a record that `core.typed` can restore, says what is cached.
 Measure = Callable[[Interface], V]
@@ -91,10 +90,6 @@ class Outcome(Generic[V]):
     @property
     def error(self) -> InputError:
         return InputError(self.cause, self.remedy, self.file)
-
-    @property
-    def values(self) -> list[Any]:
-        return [{"chains": one.chains, **one.value} for one in self.interfaces]  # type: ignore[dict-item]
 
 
 class _Entry(NamedTuple):

@@ -69,10 +69,10 @@ def section(page, name):
 
 def test_a_page_shows_its_own_contacts_hot_spots_and_bonds(tmp_path, monkeypatch):
     """No residue of so small a complex reaches the real threshold."""
-    lenient = scanning.bundled_model()._replace(threshold=0.9)
+    lenient = scanning.bundled_model()._replace(threshold=0.8)
     monkeypatch.setattr(scanning, "bundled_model", lambda: lenient)
     monkeypatch.setenv("REPORTGEN_CACHE", str(tmp_path / "cache"))
-    text = pdb(changed(three_models()[0].atoms, {}, b_factor=0))
+    text = pdb(changed(three_models()[0].atoms, {}, b_factor=0), "EXPDTA    SOLUTION NMR\n")
     result = build(tmp_path, {"x.pdb": text})
     slug, page = page_of(tmp_path, result)
     pair = interface(text)
