@@ -101,7 +101,7 @@ def _alphafold3_model(model, structure, summary, full):
     return {
         structure: cif(model.atoms),
         summary: as_json(chain_pair_iptm=pair_matrix(model), iptm=model.iptm, ranking_score=model.iptm),
-        full: as_json(pae=model.pae, token_chain_ids=chains, atom_plddts=plddt),
+        full: as_json(contact_probs=model.pae < 5, pae=model.pae, token_chain_ids=chains, atom_plddts=plddt),
     }
 
 

@@ -157,8 +157,8 @@ def classify_rows(batch: Batch, source: ModelSource) -> Iterator[calls.Row]:
     for outcome in batch.measure(calls.examine):
         if not outcome.interfaces:
             yield calls.row_without_interface(outcome, batch.selection.chains)
-        for measured in outcome.interfaces:
-            yield calls.call_of(outcome.file, measured, measured.value, model).row
+        for call in calls.calls_of(outcome, [one.value for one in outcome.interfaces], model):
+            yield call.row
 
 
 def classify(

@@ -57,6 +57,7 @@ class Measured(Generic[V]):
     """One interface, and what the measure made of it."""
 
     chains: str
+    sides: list[list[str]]  # the same, as the names of each side's chains
     assembly: int | None  # these three as in `pairs.Pair`
     copies: int
     verdict: str | None
@@ -99,7 +100,8 @@ class _Entry(NamedTuple):
     cause: str
     remedy: str
     counts: dict[str, int]
-    interfaces: list[tuple[str, int | None, int, str | None, Confidence | None, Any]]  # as in `Measured`
+    # The first fields of `Measured`.
+    interfaces: list[tuple[str, list[list[str]], int | None, int, str | None, Confidence | None, Any]]
     pose: Pose | None
     apart: tuple[str, Confidence] | None = None
 
@@ -137,7 +139,7 @@ def _job_outcomes(task: Task, job: Job, here: Path, measure: Measure[V], cache: 
         if model in wanted or outcome.status == ERROR:
             prediction = Prediction(job.name, job.predictor, len(poses), model.missing)
             interfaces = [
-                replace(one, prediction=prediction, agreeing=_agreeing(pose, one.chains, poses))
+                replace(one, prediction=prediction, agreeing=_agreeing(pose, one.sides, poses))
                 for one in outcome.interfaces
             ]
             outcome = replace(outcome, file=as_given[model.path], sha256=digest)
@@ -145,14 +147,16 @@ def _job_outcomes(task: Task, job: Job, here: Path, measure: Measure[V], cache: 
     return outcomes
 
 
-def _agreeing(pose: Pose | None, chains: str, poses: list[Pose]) -> int:
+def _agreeing(pose: Pose | None, sides: list[list[str]], poses: list[Pose]) -> int:
     assert pose
-    return sum(other is pose or agrees(pose, pairs.sides_of(chains), other) for other in poses)
+    return sum(other is pose or agrees(pose, sides, other) for other in poses)
 
 
 def checksum(content: bytes) -> str:
     """The same for a text whichever line ends git gave it. Arrays, which hold zero bytes, go as they are."""
-    return hashlib.sha256(content if b"\0" in content else content.replace(b"\r\n", b"\n")).hexdigest()
+    if b"\r" in content and b"\0" not in content:
+        content = content.replace(b"\r\n", b"\n")
+    return hashlib.sha256(content).hexdigest()
 
 
 def _file_outcome(
@@ -198,7 +202,8 @@ def _entry(
         for pair in pairs.find(structure, task.chains, task.assembly or ("none" if model else None)):
             interface = pair.interface
             confidence = None if declared is None else confidence_of(interface, declared, task.pae_cutoff)
-            about = interface.chains, pair.assembly, pair.copies, pair.verdict, confidence
+            names = [list(side.chains) for side in interface.sides]
+            about = interface.chains, names, pair.assembly, pair.copies, pair.verdict, confidence
             entry.interfaces.append((*about, measure(interface)))
     except (pairs.NoInterface, pairs.OnlyTraces) as error:
         status = NO_INTERFACE if isinstance(error, pairs.NoInterface) else NO_CALL

@@ -138,6 +138,45 @@ def test_who_may_be_called_a_crystal_contact(run):
     assert seen("none.json") == [real, real, real, real, (True, True), real]
 
 
+class ByArea:
+    """A model that takes the interfaces of these areas for crystal contacts, and the rest for transient."""
+
+    saw_transient_homomer = True
+
+    def __init__(self, *areas):
+        self.areas = areas
+
+    def assess(self, rows):
+        call = "crystal" if rows[0]["area"] in self.areas else "transient"
+        return [classifier.Assessment(call, 0.1, 0.5, "transient", [], [], ["area"])]
+
+
+def called(model, pairs, shorter_side=100):
+    """The rows of a file with these pairs of chains, whose areas are 1000, 1001 and so on."""
+    measured = [batch.Measured(pair, [[pair[0]], [pair[1]]], None, 1, None, None, None) for pair in pairs]
+    examined = [
+        calls.Examined({"area": area}, area, 200, 0, None, None, 0, False, shorter_side, True)
+        for area in range(1000, 1000 + len(pairs))
+    ]
+    outcome = batch.Outcome("x", "ok", interfaces=measured)
+    return [call.row for call in calls.calls_of(outcome, examined, model)]
+
+
+def test_a_weak_contact_inside_a_complex_is_no_crystal_contact():
+    rows = called(ByArea(1000, 1004), ["AD", "AB", "CD", "BC", "DE"])
+    assert [row.call for row in rows] == ["transient"] * 4 + ["crystal"]
+    assert [row.flag_names for row in rows[:2]] == [
+        ["unlike training data", "held by other contacts"],
+        ["unlike training data"],
+    ]
+    assert [row.call for row in called(ByArea(1001, 1002), ["HL", "HG", "LG"])][1:] == ["crystal"] * 2
+
+
+def test_a_very_short_peptide_is_never_called_a_crystal_contact():
+    weak, strong = called(ByArea(1000), ["AB", "CD"], shorter_side=4)
+    assert (weak.call, weak.biological, strong.call) == (None, None, "transient") and "peptide" in weak.status
+
+
 @pytest.mark.parametrize("gap, cause", [(1.5, "only graze"), (-7, "run into each other")])
 def test_a_graze_or_a_heap_of_clashes_gets_no_call(run, gap, cause):
     status, [row], _ = run("classify x.pdb", {"x.pdb": pdb(A + shifted(B, [gap, 0, 0]))})
@@ -253,7 +292,7 @@ def test_clashes_and_missing_side_chains_are_flagged(run):
     _, rows, notes = run("classify in", files)
     assert ["clashes" in row["flags"] for row in rows] == [False, True, False]
     assert ["missing atoms" in row["flags"] for row in rows] == [False, False, True]
-    assert "unlike training data" in rows[0]["flags"] and "Flag 'clashes': at least 3" in notes
+    assert "Flag 'clashes': at least 3" in notes
     bridge = [Atom("SG", "CYS", "A", 1, (0, 0, 0)), Atom("SG", "CYS", "B", 1, (2.05, 0, 0))]
     assert quality.clashes(interface(pdb(bridge))) == 0
 

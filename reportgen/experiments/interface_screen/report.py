@@ -78,9 +78,9 @@ class Report:
         self.files.rows.append([outcome.file, outcome.reason, read])
         if not outcome.interfaces:
             self.listed.append(Listed(calls.row_without_interface(outcome, self.settings.chains)))
-        for measured in outcome.interfaces:
+        examined = [measured.value.examined for measured in outcome.interfaces]
+        for measured, call in zip(outcome.interfaces, calls.calls_of(outcome, examined, self.model)):
             details = measured.value
-            call = calls.call_of(outcome.file, measured, details.examined, self.model)
             row, area = call.row, details.examined.buried_area
             merit = Merit(row.is_real, -len(row.flag_names), confidence(row), area, -len(self.listed))
             heapq.heappush(self.best, (merit, Shown(call, measured, outcome.counts)))

@@ -48,7 +48,7 @@ def parse(name: str, content: bytes) -> Document:
     """A JSON object, the arrays of an `.npz`, or the one array of an `.npy`, which is a PAE."""
     if ".json" in name:
         # A matrix repeats a few hundred values, and sharing them takes a quarter of the memory.
-        document = json.loads(content, parse_float=lru_cache(1 << 13)(float))
+        document = json.loads(_without_contact_probabilities(content), parse_float=lru_cache(1 << 13)(float))
         return dict(document[0] if isinstance(document, list) else document)
     loaded = np.load(io.BytesIO(content), allow_pickle=False)
     if isinstance(loaded, np.ndarray):
@@ -56,3 +56,11 @@ def parse(name: str, content: bytes) -> Document:
     if sum(member.file_size for member in loaded.zip.infolist()) > MAX_BYTES:
         raise InputError(f"its arrays are larger than the limit of {MAX_BYTES // MIB} MiB")
     return dict(loaded)
+
+
+def _without_contact_probabilities(content: bytes) -> bytes:
+    """Half of AlphaFold 3's file is a matrix that is never used. It ends where the next key begins."""
+    key = b'"contact_probs"'
+    start = content.find(key)
+    end = content.find(b'"', start + len(key))
+    return content[:start] + content[end:] if 0 <= start < end else content

@@ -3,6 +3,7 @@
 The entry's own records come first, then the reasons to give no call, then the model.
 """
 
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from reportgen.structure.batch import NO_CALL, OK, Measured, Outcome, Prediction
@@ -16,6 +17,7 @@ from reportgen.structure.screening import quality
 
 GRAZE = 250  # Å²; the smallest interface that the bundled model was fitted to buries about 300
 HEAP, HEAP_SHARE = 10, 0.03  # clashes, and per contact; good predictions reach 0.02 before they are relaxed
+SHORT_PEPTIDE = 8  # residues; the bundled model takes real complexes of shorter ones for crystal contacts
 MANY_CLASHES = 3
 LOW_PLDDT = 70
 MANY_MISSING = 0.1
@@ -26,6 +28,7 @@ FLAGS = (
     "homomer",
     "unlike training data",
     "entry and model disagree",
+    "held by other contacts",
     "uncertain prediction",
     "no PAE",
 )
@@ -42,6 +45,7 @@ class Examined(NamedTuple):
     pdockq: float | None
     missing: float  # the share of heavy atoms that the residues in contact lack
     homomer: bool
+    shorter_side: int  # in residues
     may_be_in_crystal: bool  # its file names a crystal, or nothing at all
 
 
@@ -96,28 +100,67 @@ def examine(interface: Interface) -> Examined:
         pdockq=None if plddt is None else confidence.pdockq_of(interface),
         missing=round(quality.missing_share(interface), 3),
         homomer=interface.homomer,
+        shorter_side=min(len(side.chain) for side in interface.sides),
         may_be_in_crystal=header.crystal or not header.method,
     )
 
 
+def calls_of(outcome: Outcome[Any], examined: Sequence[Examined], model: Model) -> list[Call]:
+    """A call for each interface of a file. The model's crystal contacts get a second look in that context."""
+    interfaces = list(zip(outcome.interfaces, examined))
+    found = [call_of(outcome.file, *interface, model) for interface in interfaces]
+    complex_of = _complexes(one.sides for one, call in zip(outcome.interfaces, found) if call.row.is_real)
+    for index, (measured, one) in enumerate(interfaces):
+        row, assessment = found[index]
+        if row.call == CRYSTAL and measured.verdict is None and assessment:
+            first, second = (side[0] for side in measured.sides)
+            if second in complex_of.get(first, ()):
+                flags = _joined(dict.fromkeys([*row.flag_names, "held by other contacts"], True))
+                found[index] = Call(row._replace(call=assessment.kind, flags=flags), assessment)
+            elif one.shorter_side < SHORT_PEPTIDE:
+                cause = "so short a peptide cannot be told from a crystal contact"
+                found[index] = _no_call(outcome.file, measured, one, cause)
+    return found
+
+
+def _complexes(real_interfaces: Iterable[list[list[str]]]) -> dict[str, set[str]]:
+    """For each chain, all that real interfaces join to it. Two of those touch in the cell too, if they touch.
+
+    So an antibody's light chain is part of the complex, however little of the antigen it holds.
+    """
+    complex_of: dict[str, set[str]] = {}
+    for receptor, ligand in real_interfaces:
+        joined = {member for chain in receptor + ligand for member in complex_of.get(chain, [chain])}
+        complex_of.update(dict.fromkeys(joined, joined))
+    return complex_of
+
+
+def _no_call(file: str, measured: Measured[Any], examined: Examined, cause: str) -> Call:
+    flags = _joined(_quality_flags(measured, examined))
+    return Call(
+        _measured_row(file, measured, examined)._replace(status=f"{NO_CALL}: {cause}", flags=flags), None
+    )
+
+
 def call_of(file: str, measured: Measured[Any], examined: Examined, model: Model) -> Call:
-    row = _measured_row(file, measured, examined)
-    raised = _quality_flags(measured, examined)
+    """From this interface alone."""
     if measured.verdict != CRYSTAL and (cause := _reason_for_no_call(measured, examined)):
-        return Call(row._replace(status=f"{NO_CALL}: {cause}", flags=_joined(raised)), None)
+        return _no_call(file, measured, examined, cause)
     [assessment] = model.assess([examined.descriptors])
     call = _call(measured, examined, assessment)
     judged = assessment.biological is not None and examined.buried_area >= GRAZE
     disagrees = measured.verdict is not None and (measured.verdict == CRYSTAL) != (assessment.call == CRYSTAL)
-    raised |= {
+    raised = _quality_flags(measured, examined) | {
         "homomer": examined.homomer and call != CRYSTAL and not model.saw_transient_homomer,
         "unlike training data": assessment.unlike_training and measured.verdict != CRYSTAL,
         "entry and model disagree": judged and disagrees,
         "uncertain prediction": measured.confidence is not None
         and not confidence.is_sure(measured.confidence),
     }
-    row = row._replace(call=call, probability=assessment.probability, biological=assessment.biological)
-    return Call(row._replace(flags=_joined(raised)), assessment)
+    row = _measured_row(file, measured, examined)._replace(
+        call=call, probability=assessment.probability, biological=assessment.biological, flags=_joined(raised)
+    )
+    return Call(row, assessment)
 
 
 def _is_predicted(measured: Measured[Any], examined: Examined) -> bool:
