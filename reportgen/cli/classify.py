@@ -48,7 +48,7 @@ def _flag_meanings() -> dict[str, str]:
         "homomer": "the same protein is on both sides, and the model was fitted to no transient homomer",
         "unlike training data": "the interface lies outside the range that the model was fitted to",
         "entry and model disagree": "the call follows the entry's assemblies; 'biological' says otherwise",
-        "held by other contacts": "alone it looks like a crystal contact, but real interfaces join its chains",
+        "held by other contacts": "it looks like a crystal contact, but real interfaces join its chains",
         "uncertain prediction": f"ipTM is under {SURE_IPTM} and ipSAE under {SURE_IPSAE}",
         "no PAE": "the prediction's PAE was not found, so there is no ipSAE or LIS",
     }

@@ -48,6 +48,7 @@ class Prediction(NamedTuple):
 
     job: str
     predictor: str
+    rank: int  # among the job's models; the predictor's best is 1
     models: int  # in the job, that could be read
     missing: list[str]  # the side files that it should have, by name
 
@@ -135,9 +136,9 @@ def _job_outcomes(task: Task, job: Job, here: Path, measure: Measure[V], cache: 
     poses = [pose for _, pose in read if pose]
     digest = checksum("".join(outcome.sha256 for outcome, _ in read).encode())
     outcomes = []
-    for model, (outcome, pose) in zip(order.models, read):
+    for rank, (model, (outcome, pose)) in enumerate(zip(order.models, read), 1):
         if model in wanted or outcome.status == ERROR:
-            prediction = Prediction(job.name, job.predictor, len(poses), model.missing)
+            prediction = Prediction(job.name, job.predictor, rank, len(poses), model.missing)
             interfaces = [
                 replace(one, prediction=prediction, agreeing=_agreeing(pose, one.sides, poses))
                 for one in outcome.interfaces

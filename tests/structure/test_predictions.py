@@ -93,7 +93,7 @@ def test_a_job_gives_a_row_from_its_best_model_or_one_for_each(tmp_path, layout)
     assert (row["job"], row["models"], row["models_in_job"], row["missing_files"]) == ("job", 2, 3, None)
     each = classify(tmp_path, {}, all_models=True)
     assert each[0] == row and [scores_of(row) for row in each] == list(map(expected, MODELS))
-    assert [row["models"] for row in each] == [2, 2, 1]
+    assert [(row["rank"], row["models"]) for row in each] == [(1, 2), (2, 2), (3, 1)]
     assert each[2]["call"] is each[2]["probability"] is None and "no confidence" in each[2]["status"]
 
 

@@ -47,7 +47,6 @@ class Item(NamedTuple):
     row: calls.Row
     flags: list[str]
     verdict: str | None  # of the entry's own records
-    predictor: str | None
     totals: measures.Totals
     drivers: list[Driver]
     biological_drivers: list[Driver]
@@ -108,7 +107,6 @@ class Pages:
             row=row,
             flags=row.flag_names,
             verdict=measured.verdict,
-            predictor=measured.prediction.predictor if measured.prediction else None,
             totals=details.totals,
             drivers=assessment.drivers[:DRIVERS_SHOWN] if assessment else [],
             biological_drivers=assessment.biological_drivers[:DRIVERS_SHOWN] if assessment else [],

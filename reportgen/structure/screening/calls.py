@@ -66,6 +66,8 @@ class Row(NamedTuple):
     assembly: int | None = None
     copies: int | None = None
     job: str | None = None
+    predictor: str | None = None
+    rank: int | None = None
     models: int | None = None  # that have this interface
     models_in_job: int | None = None
     iptm: float | None = None
@@ -231,5 +233,10 @@ def _of_job(row: Row, prediction: Prediction | None, scores: Confidence | None) 
         row = row._replace(iptm=scores.iptm, ipsae=scores.ipsae, lis=scores.lis)
     if prediction is None:
         return row
-    missing = "; ".join(prediction.missing) or None
-    return row._replace(job=prediction.job, models_in_job=prediction.models, missing_files=missing)
+    return row._replace(
+        job=prediction.job,
+        predictor=prediction.predictor,
+        rank=prediction.rank,
+        models_in_job=prediction.models,
+        missing_files="; ".join(prediction.missing) or None,
+    )
