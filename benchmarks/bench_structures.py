@@ -111,7 +111,9 @@ def assemblies():
     def by_gemmi():
         count = 0
         for path in paths:
-            structure = protein_only(path)
+            structure = gemmi.read_pdb(str(path))
+            structure.setup_entities()
+            structure.remove_ligands_and_waters()
             naming = gemmi.HowToNameCopiedChain.AddNumber
             built = [gemmi.make_assembly(assembly, structure[0], naming) for assembly in structure.assemblies]
             for model in (structure[0], *built):

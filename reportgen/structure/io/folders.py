@@ -49,10 +49,6 @@ def list_structures(paths: Sequence[str]) -> Listing:
     return listing
 
 
-def structure_files(path: str) -> list[str]:
-    return list_structures([path]).files
-
-
 def _identity(file: str) -> str:
     return os.path.normcase(os.path.realpath(file))
 

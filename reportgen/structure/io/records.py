@@ -45,8 +45,12 @@ class Parsed(NamedTuple):
 
 def numbers(fields: np.ndarray) -> np.ndarray:
     """Byte strings as floats; NaN for those that are not numbers."""
+    if not len(fields):
+        return np.zeros(0)
+    letters = np.maximum(fields[:, None].view(np.uint8), ord(" "))
+    line = np.column_stack([letters, np.full(len(fields), ord(","), np.uint8)]).tobytes()[:-1]
     try:
-        return fields.astype(float)
+        return np.loadtxt([line], delimiter=",", comments=None).reshape(len(fields))
     except ValueError:
         distinct, index = np.unique(fields, return_inverse=True)
         return np.array([_number(field) for field in distinct.tolist()])[index]

@@ -16,7 +16,7 @@ import numpy as np
 
 from reportgen.core.arrays import run_starts
 from reportgen.structure.neighbours import gap_factors, overlapping, pairs_within
-from reportgen.structure.parameters import CONTACT_ENERGY, HEAVY_SLOTS
+from reportgen.structure.parameters import CONTACT_ENERGY, HEAVY_SLOTS, SLOTS
 from reportgen.structure.physics.hydrogens import Sites
 
 COULOMB = 332.0  # kcal Å / (mol e²)
@@ -68,9 +68,11 @@ def electrostatic(receptor: Sites, ligand: Sites) -> np.ndarray:
     overlaps = np.zeros(len(a.xyz), bool)  # the floor changes nothing for any other atom
     overlaps[overlapping(a.xyz, a.radius, b.xyz, b.radius)[0]] = True
     sums = np.zeros((a.residues, len(starts)))
-    for residues, atoms in _blocks(a.residue, BLOCK // len(b.xyz)):
+    space = np.empty((max(BLOCK // len(b.xyz), SLOTS), len(b.xyz)))  # for one block, which holds a residue
+    for residues, atoms in _blocks(a.residue, len(space)):
         rows = atoms.ravel()
-        squared, close = u[rows] @ v, np.flatnonzero(overlaps[rows])
+        squared = np.matmul(u[rows], v, out=space[: len(rows)])
+        close = np.flatnonzero(overlaps[rows])
         if len(close):
             squared[close] = floored(squared[close], a.radius[rows[close]], b.radius)
         sums[residues] = ligand_sums(receptor_sums(a.charge[atoms], potentials(b.charge, squared)), starts)
@@ -83,7 +85,7 @@ def _blocks(residue: np.ndarray, most_atoms: int) -> Iterator[tuple[np.ndarray, 
     sizes = np.bincount(residue)
     first_atom = np.cumsum(sizes) - sizes
     for size in sorted(set(sizes.tolist()) - {0}):
-        alike, step = np.flatnonzero(sizes == size), max(most_atoms // size, 1)
+        alike, step = np.flatnonzero(sizes == size), most_atoms // size
         atoms = first_atom[alike, None] + np.arange(size)
         for start in range(0, len(alike), step):
             yield alike[start : start + step], atoms[start : start + step]
