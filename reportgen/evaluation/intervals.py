@@ -5,6 +5,7 @@ that score the others, so a chance likeness of two rows is counted twice: when t
 the second is. Where a model has learned only noise, that doubles the variance of its score.
 """
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -21,6 +22,15 @@ class Estimate(NamedTuple):
     value: float
     low: float
     high: float
+
+    @classmethod
+    def rounded(cls, value: float, low: float, high: float) -> "Estimate":
+        """Without the last digits, so that rounding error cannot move an end across zero."""
+        return cls(*(np.round([value, low, high], 9) + 0.0).tolist())
+
+    def within(self, least: float, most: float) -> "Estimate":
+        """With its ends kept to the values that are possible."""
+        return self._replace(low=max(self.low, least), high=min(self.high, most))
 
     def cells(self, name: str) -> dict[str, float]:
         """As the columns `name`, `name_low` and `name_high` of a table."""
@@ -74,4 +84,21 @@ def _middle_95(value: float, draws: np.ndarray) -> Estimate:
     defined = draws[~np.isnan(draws)]
     # eq: (low, high) = (Q_{0.025}(θ^*), Q_{0.975}(θ^*))
     low, high = np.quantile(defined, [0.025, 0.975]) if len(defined) else (np.nan, np.nan)
-    return Estimate(*np.round([value, low, high], 9).tolist())
+    return Estimate.rounded(value, low, high)
+
+
+def jackknife(value: float, without_each_fold: np.ndarray) -> Estimate:
+    """For a property of a fit to all rows, from the fits that each lacked one of k folds: (repeats, k)."""
+    repeats, k = without_each_fold.shape
+    # eq: V = frac{k − 1}{k} ∑_f (θ_{−f} − mean(θ_{−f}))^2
+    variance = (k - 1) * without_each_fold.var(axis=1).mean()
+    half = student_975(repeats * (k - 1)) * math.sqrt(variance)
+    return Estimate.rounded(value, value - half, value + half)
+
+
+def student_975(freedom: int) -> float:
+    """The 97.5% point of Student's t. With t = √ν tan θ, the density of θ goes as (cos θ)^(ν − 1)."""
+    angle = np.linspace(0, math.pi / 2, 20001)
+    density = np.cos(angle) ** (freedom - 1)
+    area = density.cumsum() - (density + density[0]) / 2
+    return math.sqrt(freedom) * math.tan(np.interp(0.95 * area[-1], area, angle))

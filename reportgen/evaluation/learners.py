@@ -11,12 +11,12 @@ import numpy as np
 
 from reportgen.evaluation.metrics import balanced_weights
 from reportgen.evaluation.nested import Answer, Fold, least_error
-from reportgen.evaluation.splits import stratified_holdout
+from reportgen.evaluation.splits import even_sample
 from reportgen.models.discriminant.centroid import NearestCentroid
 from reportgen.models.discriminant.lda import FisherLDA
 from reportgen.models.discriminant.pca import PCA
 from reportgen.models.discriminant.sparse_lda import Alternation, SparseLDA
-from reportgen.models.kernel.machine import Machine, fit_all
+from reportgen.models.kernel.kernels import rbf_to, scale_gamma
 from reportgen.models.rvm import sparse_bayes
 from reportgen.models.rvm.estimator import RVM
 from reportgen.models.svm import programme
@@ -29,7 +29,6 @@ MOST_KERNEL_ROWS = 1000  # a kernel machine's time grows as the cube of its rows
 
 @dataclass(frozen=True, kw_only=True)
 class SparseAnswer(Answer):
-    kept: np.ndarray  # the m features, largest weight first
     fits: list[Alternation]
 
 
@@ -57,11 +56,11 @@ def centroid(X: np.ndarray, fold: Fold) -> Answer:
     return Answer(NearestCentroid().fit(X[fold.train], fold.y).predict(X[fold.test]))
 
 
-def fixed_rslda(X: np.ndarray, gamma: float, m: int, standardise: bool, fold: Fold) -> SparseAnswer:
+def fixed_rslda(X: np.ndarray, gamma: float, m: int, standardise: bool, fold: Fold) -> Answer:
     """With no lasso penalty, and a given number of features."""
     train, test = fold.parts(X, standardise)
     model = SparseLDA(gamma, m=m).fit(train, fold.y)
-    return SparseAnswer(model.predict(test), {"m": m, "l1": 0}, kept=model.ranking_[:m], fits=[])
+    return Answer(model.predict(test), {"m": m, "l1": 0})
 
 
 def tuned_rslda(
@@ -81,7 +80,7 @@ def tuned_rslda(
     m, l1 = row + 1, penalties[column]
     model = SparseLDA(gamma, l1, m).fit(train, y)
     fits.append(model.certificate_)
-    return SparseAnswer(model.predict(test), {"m": m, "l1": l1}, kept=model.ranking_[:m], fits=fits)
+    return SparseAnswer(model.predict(test), {"m": m, "l1": l1}, fits=fits)
 
 
 def pca_lda(X: np.ndarray, standardise: bool, fold: Fold) -> Answer:
@@ -106,36 +105,36 @@ def _calls_by_components(train: np.ndarray, y: np.ndarray, test: np.ndarray) -> 
 
 
 def svm(X: np.ndarray, fold: Fold) -> SVMAnswer:
-    """Gaussian kernel on standardised features; C is chosen."""
-    train, test = fold.parts(X, True)
-    sampled = _kernel_sample(fold)
-    train, y = train[sampled], fold.y[sampled]
-    weights, splits = balanced_weights(y), _inner_folds_within(sampled, fold)
-    model = SVM(class_weight="balanced")
+    """C is chosen."""
+    sampled, train, test = _gaussian_kernel(X, fold)
+    y, splits = fold.y[sampled], _inner_folds_within(sampled, fold)
+    model, weights = SVM("precomputed", class_weight="balanced"), balanced_weights(y)
     scores = [decisions_over_c(model, train, target, splits, COSTS) for target in _targets(y)]
     errors = np.zeros(len(COSTS))
     for (_, check), *by_class in zip(splits, *scores):
         errors += (_best_class(by_class) != y[check]) @ weights[check]
     cost = COSTS[least_error(errors)]
-    calls, machines = _one_against_rest(SVM(C=cost, class_weight="balanced"), train, y, test)
-    return SVMAnswer(calls, {"C": cost}, fits=[machine.certificate_ for machine in machines])
+    model = model.set_params(C=cost).fit(train, y)
+    return SVMAnswer(model.predict(test), {"C": cost}, fits=model.certificates_)
 
 
 def rvm(X: np.ndarray, fold: Fold) -> RVMAnswer:
-    """Gaussian kernel on standardised features; it has no setting to choose."""
+    """It has no setting to choose."""
+    sampled, train, test = _gaussian_kernel(X, fold)
+    model = RVM("precomputed", class_weight="balanced").fit(train, fold.y[sampled])
+    return RVMAnswer(model.predict(test), fits=model.certificates_, trace=list(model.machines_[0].trace_))
+
+
+def _gaussian_kernel(X: np.ndarray, fold: Fold) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A mask of a sample of the training rows, and the kernel to it from itself and from the test rows.
+
+    The features are standardised, whatever the other methods do.
+    """
+    sampled = even_sample(fold.y, MOST_KERNEL_ROWS, np.random.default_rng(fold.seed))
     train, test = fold.parts(X, True)
-    sampled = _kernel_sample(fold)
-    calls, machines = _one_against_rest(RVM(class_weight="balanced"), train[sampled], fold.y[sampled], test)
-    return RVMAnswer(
-        calls, fits=[machine.certificate_ for machine in machines], trace=list(machines[0].trace_)
-    )
-
-
-def _kernel_sample(fold: Fold) -> np.ndarray:
-    """A mask of the training rows that a kernel machine is fitted to."""
-    if len(fold.y) <= MOST_KERNEL_ROWS:
-        return np.ones(len(fold.y), dtype=bool)
-    return ~stratified_holdout(fold.y, 1 - MOST_KERNEL_ROWS / len(fold.y), np.random.default_rng(fold.seed))
+    train = train[sampled]
+    kernel = rbf_to(train, scale_gamma(train))
+    return sampled, kernel(train), kernel(test)
 
 
 def _inner_folds_within(sampled: np.ndarray, fold: Fold) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -152,10 +151,3 @@ def _targets(y: np.ndarray) -> list[np.ndarray]:
 
 def _best_class(scores: list[np.ndarray]) -> np.ndarray:
     return (scores[0] > 0).astype(int) if len(scores) == 1 else np.argmax(scores, axis=0)
-
-
-def _one_against_rest(
-    model: Machine, train: np.ndarray, y: np.ndarray, test: np.ndarray
-) -> tuple[np.ndarray, list[Machine]]:
-    machines = fit_all(model, [(train, target) for target in _targets(y)])
-    return _best_class([machine.decision_function(test) for machine in machines]), machines

@@ -1,4 +1,4 @@
-"""How good a set of predictions is, and how sure one can be of a difference between two methods."""
+"""How good a set of predictions is."""
 
 import math
 from typing import NamedTuple
@@ -115,39 +115,6 @@ def spread_cells(name: str, values: ArrayLike) -> dict[str, float | None]:
     """`spread` as the columns `name` and `name_sd` of a table, where a single value has no deviation."""
     mean, sd = spread(values)
     return {name: mean, f"{name}_sd": sd if np.size(values) > 1 else None}
-
-
-class Difference(NamedTuple):
-    """First minus second: the mean, its 95% interval, and the folds that the first won and lost."""
-
-    mean: float
-    low: float
-    high: float
-    wins: int
-    losses: int
-
-
-def paired_difference(first: ArrayLike, second: ArrayLike, folds: int) -> Difference:
-    """Compare two methods' scores on the same J test folds, from repeats of a `folds`-fold split.
-
-    The folds share training rows, so their differences are not independent and the usual interval is too
-    narrow. Nadeau and Bengio (2003) add the ratio of test rows to training rows to the factor 1/J.
-    """
-    differences = (np.asarray(first, dtype=float) - np.asarray(second, dtype=float)).ravel().round(12)
-    (mean, sd), count = spread(differences), len(differences)
-    # eq: h = t_{0.975, J−1} s sqrt{frac{1}{J} + frac{1}{k − 1}}
-    half = _student_975(count - 1) * sd * math.sqrt(1 / count + 1 / (folds - 1))
-    return Difference(
-        mean, mean - half, mean + half, int((differences > 0).sum()), int((differences < 0).sum())
-    )
-
-
-def _student_975(freedom: int) -> float:
-    """The 97.5% point of Student's t. With t = √ν tan θ, the density of θ goes as (cos θ)^(ν − 1)."""
-    angle = np.linspace(0, math.pi / 2, 20001)
-    density = np.cos(angle) ** (freedom - 1)
-    area = density.cumsum() - (density + density[0]) / 2
-    return math.sqrt(freedom) * math.tan(np.interp(0.95 * area[-1], area, angle))
 
 
 class Reliability(NamedTuple):

@@ -1,4 +1,4 @@
-"""Ways to hold rows out. Each keeps the classes' shares, and draws only from the generator that it is given.
+"""Ways to hold rows out. Each draws only from the generator that it is given.
 
 A k-fold split is one number per row, its fold: fold `f` is tested by a model fitted to all other folds.
 """
@@ -51,11 +51,23 @@ def stratified_holdout(labels: ArrayLike, share: float, rng: "np.random.Generato
     classes = _codes(labels)
     sizes = np.bincount(classes)
     wanted = np.minimum(np.maximum(np.floor(share * sizes + 0.5), 1), sizes - 1)
-    order = _shuffled_by_class(classes, rng)
+    return _draw_from_each_class(classes, wanted, rng)
+
+
+def even_sample(labels: ArrayLike, most: int, rng: "np.random.Generator") -> np.ndarray:
+    """A mask of at most `most` rows. The large classes are cut to one size, so a rare class stays whole."""
+    classes = _codes(labels)
+    sizes = np.bincount(classes)
+    totals = np.minimum(sizes, np.arange(most + 1)[:, None]).sum(axis=1)  # for each size to cut to
+    return _draw_from_each_class(classes, np.minimum(sizes, np.flatnonzero(totals <= most)[-1]), rng)
+
+
+def _draw_from_each_class(classes: np.ndarray, wanted: np.ndarray, rng: "np.random.Generator") -> np.ndarray:
+    sizes, order = np.bincount(classes), _shuffled_by_class(classes, rng)
     rank_in_class = np.arange(len(classes)) - (np.cumsum(sizes) - sizes)[classes[order]]
-    test = np.empty(len(classes), dtype=bool)
-    test[order] = rank_in_class < wanted[classes[order]]
-    return test
+    drawn = np.empty(len(classes), dtype=bool)
+    drawn[order] = rank_in_class < wanted[classes[order]]
+    return drawn
 
 
 def train_test(fold: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:

@@ -66,9 +66,3 @@ def connected(rows: int, links: Iterable[Link]) -> list[Hashable]:
     for a, b in links:
         parent[root(a)] = root(b)
     return list(map(root, range(rows)))
-
-
-def families(keys: list[list[str]], sequences: list[list[str]]) -> list[str]:  # until `validation` has moved
-    return family_of_each(
-        [""] * len(keys), [[*k, *(s[-30:] for s in own)] for k, own in zip(keys, sequences)], []
-    )

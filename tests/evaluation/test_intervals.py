@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from reportgen.evaluation import metrics
-from reportgen.evaluation.intervals import bootstrap
+from reportgen.evaluation.intervals import bootstrap, jackknife, student_975
 
 
 @pytest.mark.parametrize(("size", "independent"), [(1, 1800), (9, 200)])
@@ -31,3 +31,18 @@ def test_cross_validation_doubles_the_variance():
     values = np.random.default_rng(0).normal(size=50)
     fixed = bootstrap(lambda rows: {"mean": values[rows].mean()}, range(50))
     assert fixed.cross_validated().draws["mean"].var() == pytest.approx(2 * fixed.draws["mean"].var())
+
+
+def test_the_jackknife_of_a_mean_is_its_t_interval():
+    stats = pytest.importorskip("scipy.stats")
+    values = np.random.default_rng(0).normal(size=6)
+    without_each = (values.sum() - values) / 5
+    expected = stats.ttest_1samp(values, 0).confidence_interval()
+    assert jackknife(values.mean(), without_each[None])[1:] == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("freedom", [1, 2, 24, 999])
+def test_students_quantile_equals_scipy(freedom):
+    assert student_975(freedom) == pytest.approx(
+        pytest.importorskip("scipy.stats").t.ppf(0.975, freedom), 1e-5
+    )

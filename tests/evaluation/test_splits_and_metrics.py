@@ -73,18 +73,6 @@ def test_the_curve_equals_scikit_learn_with_ties(seed):
     assert curve.average_precision == pytest.approx(peer.average_precision_score(truth, score))
 
 
-@pytest.mark.parametrize("count", [2, 3, 25, 1000])
-def test_the_paired_interval_is_the_corrected_t_interval(count):
-    stats = pytest.importorskip("scipy.stats")
-    first, second = np.random.default_rng(count).random((2, count))
-    scale = np.std(first - second, ddof=1) * np.sqrt(1 / count + 1 / 4)
-    found = metrics.paired_difference(first, second, folds=5)
-    assert found[1:3] == pytest.approx(
-        stats.t.interval(0.95, count - 1, np.mean(first - second), scale), 1e-5
-    )
-    assert found[3:] == (sum(first > second), sum(first < second))
-
-
 def test_reliability_by_hand():
     found = metrics.reliability([0, 1, 1, 1], [0.1, 0.3, 0.8, 1.0], bins=2)
     assert np.allclose(found[:3], [[2, 2], [0.2, 0.9], [0.5, 1]])
@@ -109,3 +97,13 @@ def test_correlations_equal_scipy_with_ties(seed):
 
 def test_what_cannot_be_measured_is_not_a_number():
     assert np.isnan([metrics.auc([1, 1], [0, 1]), metrics.pearson([0.1] * 3, [1, 2, 3])]).all()
+
+
+@pytest.mark.parametrize(
+    ("sizes", "expected"), [([200, 19800], [200, 800]), ([900, 10, 900], [495, 10, 495]), ([3, 4], [3, 4])]
+)
+def test_an_even_sample_cuts_only_the_large_classes(sizes, expected):
+    labels = np.repeat(range(len(sizes)), sizes)
+    assert (
+        np.bincount(labels[splits.even_sample(labels, 1000, np.random.default_rng(0))]).tolist() == expected
+    )

@@ -10,6 +10,7 @@ from reportgen.evaluation.nested import Fold, nested_folds
 from reportgen.experiments.feature_study.settings import StudySettings
 
 LEAST_GROUPS = 3  # per class: one to test on, one to choose settings on, one to fit to
+HEADLINE_GROUPS = 5  # per class; with fewer, a score tells of those few groups and not of the class
 
 
 class Dataset(NamedTuple):

@@ -8,13 +8,13 @@ import numpy as np
 
 from reportgen.core.tables.table import Table
 from reportgen.evaluation import learners, metrics
-from reportgen.evaluation.intervals import Bootstrap
+from reportgen.evaluation.accuracy import Accuracy
 from reportgen.experiments import solvers
 from reportgen.experiments.feature_study.study import FeatureStudy
-from reportgen.models.discriminant import lasso
+from reportgen.models import precision
 from reportgen.results.records import Certificate
 
-METHOD_PAGES = ["validation", "lda", "rslda", "svm", "rvm"]
+METHOD_PAGES = ["validation", "lda", "rslda", "svm", "rvm", "logistic"]
 METHOD_NAMES = {
     "rslda": "rSLDA",
     "pca+lda": "PCA and Fisher LDA",
@@ -23,12 +23,12 @@ METHOD_NAMES = {
     "majority": "Majority class",
 }
 CHOSEN_SETTINGS = ("m", "l1", "components", "C")
-TOLERANCES = {"weights.weight": 1e-6}
+TOLERANCES = {"weights.weight": precision.TOLERANCE, **solvers.TOLERANCES}
 Cells = dict[str, float | str | None]
 
 
 class StudyFacts(NamedTuple):
-    lead: str  # the method of the headline
+    lead: str  # the method that the others are compared with
     rows: int
     features: int
     groups: int
@@ -44,7 +44,7 @@ class StudyFacts(NamedTuple):
 
 def study_facts(study: FeatureStudy, lead: str) -> StudyFacts:
     data, folds, top = study.data, study.validation.folds, study.selection.top
-    times_kept = study.selection.stability * len(folds)
+    times_kept = study.selection.stability() * len(folds)
     sampled = max(len(fold.train) for fold in folds) > learners.MOST_KERNEL_ROWS
     return StudyFacts(
         lead=lead,
@@ -63,7 +63,7 @@ def study_facts(study: FeatureStudy, lead: str) -> StudyFacts:
 
 
 def study_tables(
-    study: FeatureStudy, names: Mapping[str, str], measures: Mapping[str, Bootstrap], lead: str
+    study: FeatureStudy, names: Mapping[str, str], measures: Mapping[str, Accuracy], lead: str
 ) -> dict[str, Table]:
     """`names` has the methods to show. Each of `measures` gives them an interval, and a gap to `lead`."""
     curves = study.holdouts.curves
@@ -99,7 +99,7 @@ def holdout_scores(study: FeatureStudy) -> list[metrics.Scores]:
     return [metrics.scores(data.y[fold.test], calls, data.positive) for fold, calls in splits]
 
 
-def _scores(study: FeatureStudy, names: Mapping[str, str], measures: Mapping[str, Bootstrap]) -> Table:
+def _scores(study: FeatureStudy, names: Mapping[str, str], measures: Mapping[str, Accuracy]) -> Table:
     """A row per method under the nested protocol, then rSLDA under the paper's."""
     data, rows = study.data, []
     for method, name in names.items():
@@ -125,7 +125,7 @@ def _score_cells(chosen: Mapping[str, float], runs: list[metrics.Scores]) -> Cel
     }
 
 
-def _differences(names: Mapping[str, str], measures: Mapping[str, Bootstrap], lead: str) -> Table:
+def _differences(names: Mapping[str, str], measures: Mapping[str, Accuracy], lead: str) -> Table:
     rows = []
     for method, name in names.items():
         if method != lead:
@@ -137,16 +137,16 @@ def _differences(names: Mapping[str, str], measures: Mapping[str, Bootstrap], le
 
 
 def _weights(study: FeatureStudy) -> Table:
-    order = study.selection.ranking
+    order = study.selection.weights.ranking
     ranks = np.arange(len(order)) + 1
     return Table.from_columns(
         {
             "rank": ranks,
             "index": order + 1,
             "feature": [study.data.names[j] for j in order],
-            "weight": study.selection.weights[order].round(6),
+            "weight": precision.rounded(study.selection.weights.shares[order]),
             "selected": ranks <= study.holdouts.m,
-            "stability": study.selection.stability[order],
+            "stability": study.selection.stability()[order],
         }
     )
 
@@ -182,10 +182,7 @@ def study_certificates(study: FeatureStudy) -> list[Certificate]:
     answers_of, certificates = study.validation.answers_of, []
     lassos = [fit for answer in answers_of(learners.SparseAnswer) for fit in answer.fits if fit.iterations]
     if lassos:
-        certificates += [
-            Certificate.of("rslda", "lasso_residual", [fit.residual for fit in lassos], lasso.TOLERANCE),
-            Certificate.of("rslda", "unsettled", [float(not fit.converged) for fit in lassos], 0),
-        ]
+        certificates += solvers.of_sparse_ldas(lassos)
     svms, rvms = answers_of(learners.SVMAnswer), answers_of(learners.RVMAnswer)
     certificates += solvers.of_svms([fit for answer in svms for fit in answer.fits])
     certificates += solvers.of_rvms([fit for answer in rvms for fit in answer.fits], rvms[0].trace)

@@ -7,9 +7,8 @@ import numpy as np
 
 from reportgen.core.workers import Workers
 from reportgen.evaluation import learners
+from reportgen.evaluation.accuracy import Accuracy
 from reportgen.evaluation.holdout import holdout_curves
-from reportgen.evaluation.intervals import Bootstrap, bootstrap
-from reportgen.evaluation.metrics import balanced_weights
 from reportgen.evaluation.nested import Fold, Learner, Validation, least_error
 from reportgen.experiments.feature_study.dataset import Dataset
 from reportgen.experiments.feature_study.settings import StudySettings
@@ -26,13 +25,22 @@ class Holdouts(NamedTuple):
     calls: list[np.ndarray]  # on each split, with that m
 
 
-class Selection(NamedTuple):
-    """The features that rSLDA relies on."""
+class Weights(NamedTuple):
+    """The features that one fit of rSLDA relies on."""
 
-    weights: np.ndarray  # from a fit to all rows, as shares of the largest
+    shares: np.ndarray  # of the largest weight
     ranking: np.ndarray  # the features from the largest weight down
+
+
+class Selection(NamedTuple):
+    weights: Weights  # from a fit to all rows
+    by_fold: list[Weights]  # from the training rows of each outer fold
     top: int
-    stability: np.ndarray  # per feature, the share of the outer folds that have it among their `top`
+
+    def stability(self) -> np.ndarray:
+        """Per feature, the share of the outer folds that have it among their `top`."""
+        kept = np.concatenate([weights.ranking[: self.top] for weights in self.by_fold])
+        return np.bincount(kept, minlength=len(self.weights.ranking)) / len(self.by_fold)
 
 
 class FeatureStudy(NamedTuple):
@@ -43,22 +51,11 @@ class FeatureStudy(NamedTuple):
     holdouts: Holdouts
     selection: Selection
 
-    def accuracy(self) -> Bootstrap:
-        return self._mean_over(np.zeros_like(self.data.y), np.ones(len(self.data.y), dtype=bool))
+    def accuracy(self) -> Accuracy:
+        return Accuracy(self.correct, np.zeros_like(self.data.y), self.data.groups, cross_validated=True)
 
-    def balanced_accuracy(self, among: np.ndarray | None = None) -> Bootstrap:
-        """On all rows, or on those that the mask `among` marks."""
-        return self._mean_over(self.data.y, np.ones(len(self.data.y), dtype=bool) if among is None else among)
-
-    def _mean_over(self, strata: np.ndarray, among: np.ndarray) -> Bootstrap:
-        correct = np.array(list(self.correct.values()))
-
-        def scores(drawn: np.ndarray) -> dict[str, float]:
-            rows = drawn[among[drawn]]
-            means = correct[:, rows] @ balanced_weights(strata[rows]) if len(rows) else correct[:, 0] * np.nan
-            return dict(zip(self.correct, means))
-
-        return bootstrap(scores, self.data.groups, [self.settings.seed, 2])
+    def balanced_accuracy(self) -> Accuracy:
+        return Accuracy(self.correct, self.data.y, self.data.groups, cross_validated=True)
 
 
 def tuned_rslda(data: Dataset, settings: StudySettings, columns: np.ndarray | slice = slice(None)) -> Learner:
@@ -100,8 +97,11 @@ def _by_the_papers_protocol(data: Dataset, settings: StudySettings) -> Holdouts:
 
 
 def _select_features(data: Dataset, settings: StudySettings, folds: list[Fold], top: int) -> Selection:
-    rows = Scaler.fit(data.X).transform(data.X) if data.standardise else data.X
-    model = SparseLDA(settings.gamma).fit(rows, data.y)
-    kept = [learners.fixed_rslda(data.X, settings.gamma, top, data.standardise, fold).kept for fold in folds]
-    stability = np.bincount(np.concatenate(kept), minlength=data.X.shape[1]) / len(folds)
-    return Selection(model.weights_ / (model.weights_.max() or 1), model.ranking_, top, stability)
+    def weights(rows: np.ndarray | slice) -> Weights:
+        X = data.X[rows]
+        model = SparseLDA(settings.gamma).fit(
+            Scaler.fit(X).transform(X) if data.standardise else X, data.y[rows]
+        )
+        return Weights(model.weights_ / (model.weights_.max() or 1), model.ranking_)
+
+    return Selection(weights(slice(None)), [weights(fold.train) for fold in folds], top)

@@ -1,4 +1,4 @@
-"""`kind: interface-classification`: obligate or transient, by the paper's method and by ours."""
+"""`kind: interface-classification`: how well labelled interfaces are told apart, by the paper and by us."""
 
 from reportgen.experiments.interface_classification.run import prepare
 from reportgen.experiments.interface_classification.settings import Settings

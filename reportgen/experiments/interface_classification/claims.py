@@ -1,29 +1,25 @@
-"""The verdicts on the interface paper's claims. The kind's `summary.html` words each claim."""
+"""The verdicts on the interface paper's claims. The kind's `summary.html` words each claim and its rule.
 
+Every verdict follows from 95% intervals, and an interval that holds its threshold decides nothing.
+"""
+
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.evaluation.intervals import Bootstrap, Estimate
-from reportgen.experiments.feature_study.report import holdout_scores
-from reportgen.experiments.feature_study.study import FeatureStudy
+from reportgen.evaluation.accuracy import Accuracy
+from reportgen.evaluation.intervals import Estimate, jackknife
+from reportgen.experiments.feature_study.study import FeatureStudy, Weights
 from reportgen.experiments.interface_classification.paper import IN_PAPER, PAPER_M, selected
-from reportgen.results.records import Claim, Verdict
+from reportgen.results.records import Claim, Verdict, verdict_of_interval, verdict_of_parts
 from reportgen.structure.features import BLOCKS, NAMES
 
-PAPER_ACCURACY, PAPER_SPREAD = 0.75, 0.05
+LEAST_ACCURACY = 0.70  # the paper's 75%, less its 5
+HARDLY = 0.05  # a change within the paper's own spread
 LARGE_WEIGHT = 0.3  # as a share of the largest
-
-
-class Errors(NamedTuple):
-    at_28: float
-    least: float
-    with_all: float
-
-
-class Count(NamedTuple):
-    found: int
-    compared_with: float
+FEW_WEIGHTS = len(NAMES) / 4
+SHARED_BY_CHANCE = PAPER_M**2 / len(NAMES)
 
 
 class Energies(NamedTuple):
@@ -33,63 +29,67 @@ class Energies(NamedTuple):
     kept: Estimate  # when the other is left out
 
 
-def claims(study: FeatureStudy, accuracy: Bootstrap, measure: Bootstrap) -> list[Claim]:
-    return [
-        _accuracy(study, accuracy.of("rslda-28")),
-        _better_than_pca(measure.difference("rslda", "pca+lda")),
-        _few_large_weights(study.selection.weights),
-        _least_error_at_28(study.holdouts.curves),
-        _same_features(selected(study.selection.ranking)),
-        _receptor_desolvation(selected(study.selection.ranking)),
-        _electrostatics(measure),
-    ]
-
-
-def _verdict(holds: bool, partly: bool) -> Verdict:
-    return "holds" if holds else "partly holds" if partly else "does not hold"
-
-
-def _accuracy(study: FeatureStudy, nested: Estimate) -> Claim:
-    by_protocol = np.mean([scores.accuracy for scores in holdout_scores(study)])
-    reached = [value >= PAPER_ACCURACY - PAPER_SPREAD for value in (by_protocol, nested.value)]
-    return Claim("interfaces", "accuracy", _verdict(all(reached), any(reached)), "scores", nested)
-
-
-def _better_than_pca(gain: Estimate) -> Claim:
-    return Claim("interfaces", "better_than_pca", _verdict(gain.low > 0, gain.value > 0), "scores", gain)
-
-
-def _few_large_weights(weights: np.ndarray) -> Claim:
-    large = int(np.count_nonzero(weights > LARGE_WEIGHT))
-    verdict = _verdict(large <= len(NAMES) / 4, large <= len(NAMES) / 2)
-    return Claim("interfaces", "few_large_weights", verdict, "weights", Count(large, len(NAMES) / 4))
-
-
-def _least_error_at_28(curves: np.ndarray) -> Claim:
-    error = curves.mean(axis=0)
-    found = Errors(error[PAPER_M - 1], error.min(), error[-1])
-    excess, noise = found.at_28 - found.least, curves[:, PAPER_M - 1].std(ddof=1)
-    verdict = _verdict(excess <= noise, excess <= PAPER_SPREAD)
-    return Claim("interfaces", "least_error_at_28", verdict, "error_curve", found)
-
-
-def _same_features(ours: np.ndarray) -> Claim:
-    common, chance = int((ours & IN_PAPER).sum()), PAPER_M**2 / len(NAMES)
-    verdict = _verdict(common > PAPER_M / 2, common > 2 * chance)
-    return Claim("interfaces", "same_features", verdict, "selected", Count(common, chance))
-
-
-def _receptor_desolvation(ours: np.ndarray) -> Claim:
-    blocks = {block: int(ours[part].sum()) for block, part in BLOCKS.items()}
-    receptor, largest = blocks["receptor_desolvation"], max(blocks.values())
-    verdict = _verdict(receptor == largest, receptor > PAPER_M / 7)
-    return Claim("interfaces", "receptor_desolvation", verdict, "blocks", Count(receptor, largest))
-
-
-def _electrostatics(measure: Bootstrap) -> Claim:
-    found = Energies(
+def claims(study: FeatureStudy, measure: Accuracy, tested: bool) -> list[Claim]:
+    """`measure` is the headline's. Unless `tested`, the families are too few for any verdict."""
+    accuracy = study.balanced_accuracy().of("rslda-28")
+    over_pca = measure.difference("rslda", "pca+lda")
+    over_all = measure.difference("rslda-28", "rslda-282")
+    large = _of_the_weights(study, _large_weights).within(1, len(NAMES))
+    shared = _of_the_weights(study, _shared_with_the_paper).within(0, PAPER_M)
+    receptor = _of_the_weights(study, _lead_of_receptor_desolvation).within(-PAPER_M, PAPER_M)
+    energies = Energies(
         measure.difference("electrostatics alone", "desolvation alone"),
         measure.difference("desolvation left out", "electrostatics left out"),
     )
-    verdict = _verdict(all(gain.low > 0 for gain in found), all(gain.value > 0 for gain in found))
-    return Claim("interfaces", "electrostatics", verdict, "energy_types", found)
+
+    def claim(name: str, table: str, evidence: Estimate | Energies, *parts: Verdict) -> Claim:
+        if not tested:
+            return Claim("interfaces", name, "not tested", table)
+        return Claim("interfaces", name, verdict_of_parts(parts), table, evidence)
+
+    return [
+        claim("accuracy", "scores", accuracy, above(accuracy, LEAST_ACCURACY)),
+        claim("better_than_pca", "scores", over_pca, above(over_pca, 0)),
+        claim("few_large_weights", "weights", large, below(large, FEW_WEIGHTS)),
+        claim("least_error_at_28", "scores", over_all, above(over_all, 0), near_zero(over_all, HARDLY)),
+        claim(
+            "same_features", "selected", shared, above(shared, SHARED_BY_CHANCE), above(shared, PAPER_M / 2)
+        ),
+        claim("receptor_desolvation", "blocks", receptor, above(receptor, 0)),
+        claim("electrostatics", "energy_types", energies, above(energies.alone, 0), above(energies.kept, 0)),
+    ]
+
+
+def above(estimate: Estimate, threshold: float) -> Verdict:
+    return verdict_of_interval(estimate.low - threshold, estimate.high - threshold)
+
+
+def below(estimate: Estimate, threshold: float) -> Verdict:
+    return verdict_of_interval(threshold - estimate.high, threshold - estimate.low)
+
+
+def near_zero(estimate: Estimate, margin: float) -> Verdict:
+    sides = above(estimate, -margin), below(estimate, margin)
+    if "does not hold" in sides:
+        return "does not hold"
+    return "not settled" if "not settled" in sides else "holds"
+
+
+def _of_the_weights(study: FeatureStudy, count: Callable[[Weights], int]) -> Estimate:
+    """A count on the fit to all rows, with an interval from how it moves when a fold is left out."""
+    by_fold = np.array([count(weights) for weights in study.selection.by_fold])
+    return jackknife(count(study.selection.weights), by_fold.reshape(study.settings.repeats, -1))
+
+
+def _large_weights(weights: Weights) -> int:
+    return int(np.count_nonzero(weights.shares > LARGE_WEIGHT))
+
+
+def _shared_with_the_paper(weights: Weights) -> int:
+    return int((selected(weights.ranking) & IN_PAPER).sum())
+
+
+def _lead_of_receptor_desolvation(weights: Weights) -> int:
+    """Its features among the 28, less those of the largest other block."""
+    counts = {block: int(selected(weights.ranking)[part].sum()) for block, part in BLOCKS.items()}
+    return counts.pop("receptor_desolvation") - max(counts.values())

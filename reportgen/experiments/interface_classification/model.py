@@ -9,15 +9,18 @@ from reportgen.core.tables.table import Table
 from reportgen.evaluation.metrics import reliability
 from reportgen.evaluation.nested import Answer, Fold
 from reportgen.experiments.feature_study.study import FeatureStudy
-from reportgen.models import logistic
+from reportgen.models import logistic, precision
 from reportgen.results.records import Certificate
 from reportgen.structure.classification import classifier
 from reportgen.structure.classification.labelled import Labelled
 from reportgen.structure.classification.labels import OBLIGATE, TRANSIENT
 
 METHOD = "interface-model"
-METHOD_PAGES = ["surface", "interface-model"]
-TOLERANCES = {"predictions.probability": 1e-4, "descriptors.separation": 1e-6}
+METHOD_PAGES = ["surface", "descriptors", "logistic", "interface-model"]
+TOLERANCES = dict.fromkeys(
+    ["predictions.probability", "descriptors.separation", "reliability.predicted", "facts.energies.model.*"],
+    precision.TOLERANCE,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,9 +52,9 @@ def learner(found: Labelled, fold: Fold) -> ModelAnswer:
     scorer = classifier.fit(rows, labels, families, homomer, fold.seed).obligate
     test = found.take(fold.test).descriptors
     assert scorer and test
-    probability = scorer.probability(test)
+    probability = precision.rounded(scorer.probability(test))
     return ModelAnswer(
-        (probability > 0.5).astype(int),
+        (probability >= 0.5).astype(int),
         {"penalty": scorer.training.penalty},
         probability=probability,
         unlike_training=scorer.unusual(test).sum(axis=1) > 0,
@@ -87,16 +90,18 @@ def report(study: FeatureStudy, heteromers: np.ndarray | None) -> ModelReport:
         None if heteromers is None else y[heteromers].mean(),
         validation.by_row(answer.unlike_training for answer in answers).mean(),
     )
-    residuals = [answer.residual for answer in answers]
-    certificate = Certificate.of(METHOD, "gradient", residuals, logistic.TOLERANCE)
-    return ModelReport(facts, tables, probability, certificate)
+    return ModelReport(facts, tables, probability, certificate([answer.residual for answer in answers]))
+
+
+def certificate(residuals: list[float]) -> Certificate:
+    return Certificate.of(METHOD, "gradient", residuals, logistic.TOLERANCE)
 
 
 def _separations(study: FeatureStudy, answers: list[ModelAnswer]) -> Table:
     """Each descriptor's mean contribution on held-out obligate interfaces, less that on transient ones."""
     contributions = np.concatenate([answer.contributions for answer in answers])
     obligate = np.concatenate([study.data.y[fold.test] for fold in study.validation.folds]) == 1
-    gaps = (contributions[obligate].mean(axis=0) - contributions[~obligate].mean(axis=0)).round(6)
+    gaps = precision.rounded(contributions[obligate].mean(axis=0) - contributions[~obligate].mean(axis=0))
     order = np.argsort(-gaps, kind="stable")
     return Table.from_columns(
         {"descriptor": np.array(answers[0].descriptors)[order], "separation": gaps[order]}

@@ -3,7 +3,7 @@
 import numpy as np
 
 from reportgen.core.tables.table import Table
-from reportgen.evaluation.intervals import Bootstrap
+from reportgen.evaluation.accuracy import Accuracy
 from reportgen.experiments.feature_study.study import FeatureStudy
 from reportgen.structure.features import BLOCKS, NAMES
 
@@ -29,8 +29,8 @@ def selected(ranking: np.ndarray) -> np.ndarray:
     return np.isin(np.arange(len(NAMES)), ranking[:PAPER_M])
 
 
-def tables(study: FeatureStudy, measure: Bootstrap) -> dict[str, Table]:
-    ranking, stability = study.selection.ranking, study.selection.stability
+def tables(study: FeatureStudy, measure: Accuracy) -> dict[str, Table]:
+    ranking, stability = study.selection.weights.ranking, study.selection.stability()
     ours, rank = selected(ranking), ranking.argsort() + 1
     block_of = [block for block, part in BLOCKS.items() for _ in NAMES[part]]
     methods = {"all features": "rslda"} | {name: name for name in ENERGY_SETS}

@@ -9,7 +9,7 @@ from reportgen.spec.schema import Source, key
 @dataclass(frozen=True, kw_only=True)
 class Settings(StudySettings):
     labels: Source | None = key(
-        "Label table: file or pdb_id, chains, label, and optionally family and basis", None
+        "Label table: file or pdb_id, chains, label, and optionally family, basis and split", None
     )
     structures: Source | None = key(
         "Folder of the label table's structures; by default the table's own", None

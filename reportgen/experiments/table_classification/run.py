@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
+from reportgen.core.tables.sheet import shown
 from reportgen.core.tables.table import Table
 from reportgen.experiments import Context, Job
 from reportgen.experiments.feature_study import report
-from reportgen.experiments.feature_study.dataset import describe_work, plan_folds
+from reportgen.experiments.feature_study.dataset import HEADLINE_GROUPS, describe_work, plan_folds
 from reportgen.experiments.feature_study.study import FeatureStudy, common_learners, run_study
-from reportgen.experiments.table_classification.reading import Reading, read
+from reportgen.experiments.table_classification.reading import Headings, Reading, read
 from reportgen.experiments.table_classification.settings import Settings
 from reportgen.results.records import Result
 
@@ -16,14 +17,15 @@ LEAD = "rslda"
 
 class Facts(NamedTuple):
     study: report.StudyFacts
-    grouped: bool
-    unused: list[str]
+    headings: Headings
+    too_few: list[str]  # the classes with too few groups for a headline
+    headline_groups: int
 
 
 def prepare(settings: Settings, context: Context) -> Job:
     reading = read(settings)
     data = reading.data
-    unit = "groups" if "group" in data.about else "distinct rows"
+    unit = f"groups in column {shown(reading.headings.group)}" if reading.headings.group else "distinct rows"
     folds, methods = plan_folds(data, settings, settings.table.path, unit), common_learners(data, settings)
 
     def run() -> Result:
@@ -35,7 +37,12 @@ def prepare(settings: Settings, context: Context) -> Job:
 def _result(study: FeatureStudy, reading: Reading) -> Result:
     measures = {"accuracy": study.accuracy(), "balanced_accuracy": study.balanced_accuracy()}
     tables = report.study_tables(study, report.METHOD_NAMES, measures, LEAD) | {"classes": _classes(study)}
-    facts = Facts(report.study_facts(study, LEAD), "group" in study.data.about, reading.unused)
+    too_few = [
+        name
+        for name, count in zip(study.data.classes, study.data.groups_by_class())
+        if count < HEADLINE_GROUPS
+    ]
+    facts = Facts(report.study_facts(study, LEAD), reading.headings, too_few, HEADLINE_GROUPS)
     certificates = report.study_certificates(study)
     return Result(facts, tables, report.METHOD_PAGES, certificates, tolerances=report.TOLERANCES)
 

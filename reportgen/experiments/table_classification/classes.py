@@ -1,0 +1,81 @@
+"""Which column of a table holds the classes, and which class each row has."""
+
+import re
+import unicodedata
+from collections import Counter
+
+import numpy as np
+
+from reportgen.core.errors import InputError, suggest
+from reportgen.core.tables.sheet import Sheet, shown, simple
+
+MAX_CLASSES = 30
+HEADINGS = ("label", "class", "target", "y")
+MISSING = ("na", "n/a", "nan", "?")
+
+
+def spelling_key(cell: str) -> str:
+    """Equal for cells that differ only in letter case, or as 1 and 1.0 do."""
+    return re.sub(r"^([-+]?\d+)(\.0+|,00?)$", r"\1", unicodedata.normalize("NFKC", cell)).casefold()
+
+
+def label_column(sample: Sheet, named: str | None) -> int:
+    column = sample.need(named) if named else sample.find(*HEADINGS)
+    remedy = "Name the column of classes with `label:`"
+    if column is None:
+        raise InputError("has no column named label", remedy, sample.path)
+    if not named and column == sample.find("y") and _may_be_a_coordinate(sample, column):
+        raise InputError(
+            f"has no column named label, and {sample.title(column)} may be a coordinate", remedy, sample.path
+        )
+    return column
+
+
+def _may_be_a_coordinate(sample: Sheet, y: int) -> bool:
+    """Whether a column `y` of numbers shows two of three signs that it does not hold the classes."""
+    beside_x = sample.find("x") is not None
+    many_values = len(set(map(spelling_key, sample.raw(y)))) > 2
+    other_classes = any(
+        len(set(sample.raw(column))) < len(sample) and not sample.is_numeric(column)
+        for column in range(len(sample.header))
+    )
+    return sample.is_numeric(y) and beside_x + many_values + other_classes >= 2
+
+
+def read_classes(sheet: Sheet, column: int) -> tuple[list[str], np.ndarray]:
+    """The names of the classes, and each row's index into them."""
+    cells = sheet.text(column)
+    for row, cell in enumerate(cells):
+        if cell.casefold() in MISSING:
+            raise sheet.error(row, f"the label {shown(cell)} marks a missing value", "Remove the row")
+    counts = Counter(cells)
+    names: dict[str, str] = {}
+    for cell in sorted(counts, key=lambda cell: (len(cell), -counts[cell])):
+        names.setdefault(_class_key(cell), cell)  # a class takes its shortest spelling, then its commonest
+    classes = sorted(names.values())
+    if not 2 <= len(classes) <= MAX_CLASSES:
+        cause = f"{sheet.title(column)} has {len(classes):,} distinct values"
+        raise InputError(cause, f"Give a column of 2 to {MAX_CLASSES} classes with `label:`", sheet.path)
+    return classes, np.array([classes.index(names[_class_key(cell)]) for cell in cells])
+
+
+def _class_key(cell: str) -> str:
+    """Single letters keep their case, since codes such as A and a are told apart by it."""
+    return cell if len(cell) == 1 else spelling_key(cell)
+
+
+def recodes_label(heading: str, values: np.ndarray, label_heading: str, y: np.ndarray) -> bool:
+    """Whether a column is the label again, as `target` or `diagnosis code` with a number for each class."""
+    stem = simple(heading).removesuffix("code").removesuffix("num")
+    if stem not in (*HEADINGS, simple(label_heading)):
+        return False
+    return bool(len(set(values)) == len(set(zip(values, y))) == y.max() + 1)
+
+
+def positive_class(sheet: Sheet, classes: list[str], named: str | None) -> int | None:
+    if named is None:
+        return 1 if len(classes) == 2 else None
+    keys = list(map(_class_key, classes))
+    if _class_key(named) not in keys:
+        raise InputError(f"has no class {shown(named)}", suggest(named, classes), sheet.path)
+    return keys.index(_class_key(named))
