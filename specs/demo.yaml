@@ -20,9 +20,18 @@ experiments:
     <<: *simulated
     repeats: 5
 
+  contacts:
+    kind: interface-classification
+    title: Real interface or crystal contact, on held-out structures
+    features: bundled:interface_contacts.tsv.gz
+    credit: >-
+      Structures: the wwPDB. Labels: the entries' own assembly records, the ELIXIR benchmark (Schweke et al. 2023),
+      EPPIC's MANY and DCbio lists, Docking Benchmark 5.5, Dockground 4, the PRODIGY affinity set and Zellner et al.;
+      the rest are model-labelled or model-recalled.
+
   interfaces:
     kind: interface-classification
-    title: Obligate or transient, on 832 real interfaces
+    title: The interface paper's method, on 832 real interfaces
     features: bundled:interfaces.tsv.gz
     credit: >-
       Structures: the wwPDB. Labels: Docking Benchmark 5.5, Dockground 4, the PRODIGY affinity set, the ELIXIR
