@@ -48,7 +48,7 @@ BAD_ROWS = {
     "1x00,B:A,transient,": "repeats the interface of line 2",
     "1x03,AB,obligate,": "two groups of chains",
     "1x04,A:B,strong,": "'strong' .* not understood",
-    "1x05,A:B,,": "'' .* not understood",
+    "1x05,A:B,,": "column 'label' is empty",
     ",A:B,obligate,": "names no structure",
     "1rng,A:A-2,obligate,first": "not the number of an assembly",
     "1rng,A:A-2,obligate,7": "no assembly 7",

@@ -64,7 +64,7 @@ def obligate_or_transient() -> list[Step]:
 def _slopes(scorer: curves.Curves, prefix: str) -> dict[str, np.ndarray]:
     """Of each curve, far below the mean and far above it."""
     line, bend = scorer.weights.T
-    return {f"{prefix}low": (line - bend).round(2), f"{prefix}high": (line + bend).round(2)}
+    return {f"{prefix}low": line - bend, f"{prefix}high": line + bend}
 
 
 def real_or_crystal() -> list[Step]:

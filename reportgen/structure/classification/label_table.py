@@ -43,7 +43,7 @@ class LabelTable:
         self.sheet = read_table(path)
         self.problems: list[InputError] = []
         self.about = {name: self.column(self.sheet.find(*headings)) for name, headings in HEADINGS.items()}
-        self.about["split"] = [cell.casefold() for cell in self.about["split"]]
+        self.about["split"] = list(map(simple, self.about["split"]))
 
     def each_row(self, read: Callable[[int], T]) -> dict[int, T]:
         """What `read` gives for the rows on which it raises no error."""
@@ -85,14 +85,19 @@ class LabelTable:
 
         def meaning(row: int) -> T:
             if simple(cells[row]) not in known:
-                cause = f"{shown(cells[row])} in {self.sheet.title(column)} is not understood"
+                title, cell = self.sheet.title(column), cells[row].strip()
+                cause = f"{shown(cell)} in {title} is not understood" if cell else f"{title} is empty"
                 raise InputError(cause, f"Use one of: {', '.join(meanings)}")
             return known[simple(cells[row])]
 
         return list(self.each_row(meaning).values())
 
     def labels(self) -> list[str]:
-        return self.words(self.sheet.need("label", "class", "type"), SPELLINGS)
+        column = self.sheet.find("label", "class", "type")
+        if column is None:
+            remedy = f"Add one that gives each row one of: {', '.join(LABELS)}"
+            raise InputError("has no column 'label'", remedy, self.sheet.path)
+        return self.words(column, SPELLINGS)
 
     def pdb_id(self, row: int) -> str:
         entry = self.about["pdb_id"][row]

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from reportgen.core.cache import Cache
 from reportgen.core.errors import InputError
 from reportgen.core.files import PathLike
+from reportgen.core.progress import note
 from reportgen.core.tables.sheet import Sheet
 from reportgen.core.tables.table import Table
 from reportgen.core.workers import Workers
@@ -22,6 +23,7 @@ from reportgen.structure.interface import Interface
 
 FLAGS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 DECIMALS = 3  # of an energy feature, in kcal/mol
+MANY_CHAINS = 1000  # which take seconds to align
 FamiliesFrom = Literal["table", "sequences", "files"]
 
 
@@ -160,9 +162,7 @@ def _published(
 ) -> tuple[dict[str, list[str]], FamiliesFrom]:
     """With a family for every row and no local folder in a file's name; and where the families come from."""
     chains = [] if all(about["family"]) else long_chains(sequences)
-    pairs = (
-        cache.get(" ".join(chains).encode(), "related", lambda: alignment.related(chains)) if chains else []
-    )
+    pairs = cache.get(" ".join(chains).encode(), "related", lambda: _related(chains))
     long = set(chains)
     keys = [
         [*long.intersection(own), *(key for key in (("file", file), ("entry", entry.lower())) if key[1])]
@@ -171,3 +171,9 @@ def _published(
     family = family_of_each(about["family"], keys, ((chains[a], chains[b]) for a, b in pairs))
     source: FamiliesFrom = "table" if all(about["family"]) else "sequences" if any(sequences) else "files"
     return about | {"family": family, "file": public_names(about["file"])}, source
+
+
+def _related(chains: list[str]) -> list[tuple[int, int]]:
+    if len(chains) > MANY_CHAINS:
+        note(f"Aligning {len(chains):,} chains to find their families. A full column 'family' saves this.")
+    return alignment.related(chains)
