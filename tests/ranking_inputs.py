@@ -34,3 +34,6 @@ def write_edges(path, edges):
 def edges_of(network):
     names = network.proteins
     return [(names[i], names[j], w) for (i, j), w in zip(network.edges.tolist(), network.weights.tolist())]
+
+
+lists_of_sets = st.lists(st.sets(st.integers(0, 11), min_size=2, max_size=7), max_size=9)

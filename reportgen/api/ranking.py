@@ -1,89 +1,184 @@
 """Ranking the complexes of a network. `reportgen rank` and `kind: complex-ranking` both come through here."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from reportgen.core.errors import InputError
 from reportgen.core.files import PathLike
 from reportgen.core.tables.table import Table
+from reportgen.core.versioned import check_replaceable
 from reportgen.core.workers import Workers
+from reportgen.network.graph import Layer, Network
 from reportgen.network.io import matching
 from reportgen.network.io.matching import MatchedNetwork
-from reportgen.network.ranking import saved, scoring
+from reportgen.network.ranking import folds, saved, scoring
+from reportgen.network.ranking.crowds import crowd_edges
+from reportgen.network.ranking.features import DOMAIN_HITS, Candidates
+from reportgen.network.ranking.model import fit_scorer
 from reportgen.network.ranking.saved import RankingModel
-from reportgen.network.ranking.scoring import Ranking, Shortlist, is_weighted
-from reportgen.network.ranking.table import mostly_tied, ranking_table
+from reportgen.network.ranking.scoring import Ranking
+from reportgen.network.ranking.selection import best_first
+from reportgen.network.ranking.sizes import ANY, TRIMERS, Sizes
+from reportgen.network.ranking.table import (
+    PARALOGUES,
+    joined,
+    mostly_tied,
+    ranking_table,
+    strongest_outsiders,
+)
+from reportgen.network.sets import ProteinSets
+
+
+class Request(NamedTuple):
+    """What to list, and the model to apply. With no model, models are learned from the known complexes."""
+
+    sizes: Sizes
+    model: RankingModel | None
+
+
+def request(size: int | str | None, model: PathLike | None, has_catalogue: bool) -> Request:
+    """A saved model comes first, then learning from a catalogue, then the bundled model."""
+    asked = None if size is None else Sizes.parse(size)
+    if not model:
+        return Request(asked or TRIMERS, None if has_catalogue else saved.load_model())
+    loaded = saved.load_model(model)
+    if asked and not loaded.sizes.allow(np.array(asked)).all():
+        cause = f"holds a model for sets of {loaded.sizes}, not {asked}"
+        raise InputError(cause, f"Set the size to {loaded.sizes}", model)
+    return Request(asked or loaded.sizes, loaded)
 
 
 class Plan(NamedTuple):
-    """Checked inputs and their candidates. Without a model, one is learned from the known complexes."""
+    """Checked inputs, and their candidates."""
 
     matched: MatchedNetwork
-    candidates: Shortlist
-    model: RankingModel | None
+    request: Request
+    network: Network
+    votes: np.ndarray  # of each network file in `network`
+    candidates: Candidates
+    set_aside: int  # edges within crowds
+    overlap: np.ndarray  # each candidate's best with a known complex, if there is something to learn
+
+    def order(self, score: np.ndarray) -> np.ndarray:
+        """The numbers of the candidates to list, best first."""
+        wanted = np.flatnonzero(self.request.sizes.allow(self.candidates.sets.sizes))
+        return wanted[best_first(self.candidates.sets[wanted], score[wanted])]
+
+    def folds(self, seed: int) -> folds.Folds:
+        dealt = folds.deal_folds(self.candidates, seed)
+        folds.check_enough(dealt, self.overlap == 1)
+        return dealt
 
     def ranking(self, seed: int) -> Ranking:
-        if self.model:
-            return scoring.apply_model(self.matched, self.candidates, self.model)
-        return scoring.cross_fit(self.matched, self.candidates, seed)
+        if model := self.request.model:
+            score = model.scorer.log_odds(self.candidates)
+            return Ranking(self.network, self.candidates, score, self.order(score), [model.scorer])
+        dealt = self.folds(seed)
+        score, fits = folds.cross_fit(self.candidates, self.overlap, dealt)
+        folds.check_learned(score, self.overlap == 1)
+        scorers, residuals = zip(*fits)
+        return Ranking(
+            self.network, self.candidates, score, self.order(score), list(scorers), dealt.number, residuals
+        )
+
+    def alone(self, layer: Layer, workers: Workers) -> "Plan":
+        """The same request of just one of several networks."""
+        network = self.matched.network.reweighted(layer.weights)
+        return plan(self.matched._replace(network=network, layers=(layer,)), self.request, workers)
+
+    def model_of_all(self) -> RankingModel:
+        """One model trained on every candidate, for use on other networks."""
+        scorer = fit_scorer(self.candidates, self.overlap).scorer
+        return RankingModel(self.request.sizes, int(np.count_nonzero(self.overlap == 1)), scorer)
 
 
-def choose_model(path: PathLike | None, has_catalogue: bool, size: int | None) -> RankingModel | None:
-    """The saved model if there is one; else none if there is a catalogue to learn from; else the bundled."""
-    return None if has_catalogue and not path else saved.load_model(path, size)
-
-
-def plan(matched: MatchedNetwork, size: int | None, model: RankingModel | None, workers: Workers) -> Plan:
-    size = model.size if model else size or 3
-    return Plan(matched, scoring.find_candidates(matched, size, workers, model), model)
+def plan(matched: MatchedNetwork, wanted: Request, workers: Workers) -> Plan:
+    """A model learns from complexes of every size, whichever are listed."""
+    sizes, model = wanted
+    crowd = crowd_edges(matched.network) & (not (model and model.reads_crowds))
+    network, votes, candidates = scoring.find_candidates(matched, sizes if model else ANY, crowd, workers)
+    scoring.check_rankable(candidates, sizes)
+    if model:
+        scoring.check_applicable(model.scorer, candidates)
+    overlap = np.zeros(0) if model else scoring.known_overlap(matched, candidates.sets)
+    return Plan(matched, wanted, network, votes, candidates, int(crowd.sum()), overlap)
 
 
 def rank(
-    network: PathLike,
+    network: PathLike | Sequence[PathLike],
     *,
     known: PathLike | None = None,
-    size: int | None = None,
+    size: int | str | None = None,
     top: int = 200,
+    protein: str | None = None,
     seed: int = 0,
     model: PathLike | None = None,
     save_model: PathLike | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
-    on_note: Callable[[str], object] | None = None,
+    on_note: Callable[[str], object] = lambda _: None,
     **reading: Any,
 ) -> Table:
-    """The table that `reportgen rank` prints. The keywords are its options; `on_note` is given its notes."""
+    """The table that `reportgen rank` prints, for one network or several.
+
+    The keywords are the command's options, such as `held_back`, `names` and `min_weight`. `on_note` is given
+    each line that the command writes to standard error.
+    """
     if save_model and (model or not known):
         raise InputError("--save-model has no new model to save", "Give --known, and leave out --model")
-    if seed < 0:
-        raise InputError(f"--seed is {seed}", "Give 0 or more")
-    chosen = choose_model(model, bool(known), size)
+    if save_model:
+        check_replaceable(save_model, saved.HOLDS)
+    for option, value, least in (("--seed", seed, 0), ("--top", top, 1)):
+        if value < least:
+            raise InputError(f"{option} is {value}", f"Give {least} or more")
+    wanted = request(size, model, bool(known))
     matched = matching.load(network, known, **reading)
-    tell = on_note or (lambda _: None)
     for line in matched.notes():
-        tell(line)
+        on_note(line)
+    sought = None if protein is None else matched.find(protein)
     with Workers(jobs, scheduler) as workers:
-        planned = plan(matched, size, chosen, workers)
+        planned = plan(matched, wanted, workers)
     ranking = planned.ranking(seed)
     if save_model:
-        saved.save_model(scoring.fit_model(matched, planned.candidates), save_model)
-    table = ranking_table(matched, ranking, top)
-    for line in _notes(planned, ranking, table, bundled=not model):
-        tell(line)
+        saved.save_model(planned.model_of_all(), save_model)
+    table = ranking_table(matched, ranking, top, sought)
+    for line in _notes(planned, ranking, table, "saved" if model else "bundled"):
+        on_note(line)
+    if sought is not None and not table.rows:
+        on_note(_why_unlisted(planned, sought))
     return table
 
 
-def _notes(planned: Plan, ranking: Ranking, table: Table, bundled: bool) -> Iterator[str]:
-    matched, _, model = planned
-    if model:
-        origin = f"the bundled model, fitted to {saved.BUNDLED_TRAINING}" if bundled else "the saved model"
-        yield f"Scored {len(ranking.score):,} candidates with {origin}."
-        yield "Finding the complexes that trained it is no test of it."
+def _notes(planned: Plan, ranking: Ranking, table: Table, model: str) -> Iterator[str]:
+    matched = planned.matched
+    if planned.set_aside:
+        yield f"Set aside {planned.set_aside:,} edges among hundreds of proteins that nearly all interact."
+    if ranking.learned:
+        yield f"Ranked {len(ranking.order):,} sets, each by a model that trained on none of its proteins."
     else:
-        yield f"Scored {len(ranking.score):,} candidates, each out of fold."
-    if not is_weighted(matched.network):
-        yield "All edges have the same weight, so only the pattern of edges ranks the candidates."
-    if not ranking.calibrated:
+        yield f"Ranked {len(ranking.order):,} sets with the {model} model."
+        yield "Finding the complexes that trained it is no test of it."
         yield "No probabilities are given. To get them, give known complexes and no model."
+    if "domains" in matched.reports and DOMAIN_HITS not in ranking.scorers[0].features:
+        yield "This model does not use domains; they only serve to flag paralogues."
+    if len(matched.layers) > 1:
+        weighed = zip(matched.layers, planned.votes, scoring.trust(ranking))
+        for number, (layer, vote, trust) in enumerate(weighed, 1):
+            yield f"The column weights_{number} is from {layer.name}: vote {vote:.2f}, trust {trust:+.1f}."
+    if not scoring.is_weighted(ranking.network):
+        yield "All edges have the same weight, so only the pattern of edges ranks the candidates."
     if tied := mostly_tied(table):
         yield f"{tied:,} of these candidates look exactly like another; their order means nothing."
+    if flagged := table.column("flags").count(PARALOGUES):
+        yield f"{flagged:,} of these look like paralogues, which can seem to interact by sharing peptides."
+
+
+def _why_unlisted(planned: Plan, protein: int) -> str:
+    labels = planned.matched.labels
+    if protein >= len(planned.network.proteins):
+        return f"{labels[protein]} is in a catalogue, but not in the network."
+    [partners] = strongest_outsiders(planned.network, ProteinSets.of([[protein]]), 5)
+    noun, names = planned.request.sizes.noun, joined(partners, labels)
+    return f"{labels[protein]} is in none of the listed {noun}. Its strongest partners: {names}."

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any, get_args
 
-from reportgen.network.io import matching, options
+from reportgen.network.io import options
 from reportgen.network.io.complex_lines import LineLayout
 
 
@@ -53,7 +53,3 @@ def keywords(args: Namespace) -> dict[str, Any]:
         "complex_layout": args.complex_layout,
         "domain_columns": args.domain_columns,
     }
-
-
-def load(args: Namespace) -> matching.MatchedNetwork:
-    return matching.load(args.network, args.known, **keywords(args))

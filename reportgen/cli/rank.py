@@ -1,4 +1,4 @@
-"""`reportgen rank`: the likely trimers or dimers of a network, best first."""
+"""`reportgen rank`: the likely complexes of a network, best first."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -7,39 +7,47 @@ from reportgen.api.ranking import rank
 from reportgen.cli import network_options, options
 from reportgen.core.progress import note
 
+KEYWORDS = (
+    "known",
+    "held_back",
+    "size",
+    "top",
+    "protein",
+    "seed",
+    "model",
+    "save_model",
+    "jobs",
+    "scheduler",
+)
+
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "network", metavar="NETWORK", help="interactions: an edge list or a database's export"
+    add = parser.add_argument
+    add(
+        "network",
+        nargs="+",
+        metavar="NETWORK",
+        help="an edge list or a database's export; several are combined",
     )
-    parser.add_argument(
-        "--known", metavar="FILE", help="known complexes to learn from (default: a bundled model)"
-    )
-    parser.add_argument(
-        "--size", type=int, choices=(2, 3), help="proteins in a complex (default: 3, or the model's)"
-    )
-    parser.add_argument("--top", type=options.positive, default=200, metavar="N", help="rows (default: 200)")
-    parser.add_argument(
+    add("--known", metavar="FILE", help="known complexes to learn from (default: a bundled model)")
+    add("--held-back", metavar="FILE", help="a second catalogue, which only labels rows")
+    add("--size", metavar="N|A-B|any", help="proteins in a complex (default: 3, or the saved model's)")
+    add("--top", type=options.positive, default=200, metavar="N", help="rows (default: 200)")
+    add("--protein", metavar="ID", help="list this protein's best sets, wherever they rank")
+    add(
         "--seed",
         type=int,
         default=0,
         metavar="N",
         help="random seed for the cross-validation folds (default: 0)",
     )
-    parser.add_argument(
-        "--model", metavar="FILE", help="score with this saved model; --known then only labels rows"
-    )
-    parser.add_argument(
-        "--save-model", metavar="FILE", help="with --known, also save a model fitted to all of it"
-    )
+    add("--model", metavar="FILE", help="score with this saved model; --known then only labels rows")
+    add("--save-model", metavar="FILE", help="with --known, also save a model fitted to all of it")
     network_options.add(parser)
     options.add_workers(parser)
 
 
 def run(args: Namespace) -> int:
-    own = ("known", "size", "top", "seed", "model", "save_model", "jobs", "scheduler")
-    reading = ("domains", "names", "columns", "min_weight", "organism", "complex_columns", "domain_columns")
-    keywords = {name: getattr(args, name) for name in own + reading}
-    table = rank(args.network, on_note=note, **keywords)
-    sys.stdout.write(table.to_tsv())
+    keywords = {name: getattr(args, name) for name in KEYWORDS} | network_options.keywords(args)
+    sys.stdout.write(rank(args.network, on_note=note, **keywords).to_tsv())
     return 0

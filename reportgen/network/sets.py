@@ -62,14 +62,21 @@ class ProteinSets:
         """The set of each of `members`."""
         return np.arange(len(self)).repeat(self.sizes)
 
-    def rows(self) -> np.ndarray:
-        """Sets that are all of one size, one per row."""
-        return self.members.reshape(len(self), self.sizes.max(initial=0))
+    def members_of(self, number: int) -> list[int]:
+        return self.members[self.starts[number] :][: self.sizes[number]].tolist()
 
     def pairs(self) -> tuple[np.ndarray, np.ndarray]:
         """The two positions in `members` of every pair within a set, set after set."""
         following = np.arange(len(self.members)) + 1
         return owned_spans(following, (self.starts + self.sizes)[self.owner] - following)
+
+    def earlier_holders(self) -> np.ndarray:
+        """For each of `members`, how many earlier sets have that protein."""
+        by_protein = np.argsort(self.members, kind="stable")
+        holders = np.bincount(self.members)
+        earlier = np.empty_like(self.members)
+        earlier[by_protein] = spans(np.zeros_like(holders), holders)
+        return earlier
 
     # Each of these turns a value for each of `members` into one for each set.
     def total(self, values: np.ndarray) -> np.ndarray:
@@ -89,14 +96,10 @@ class ProteinSets:
         wanted = set(others)
         return np.fromiter((members in wanted for members in self), bool, len(self))
 
-    def first_copies(self) -> np.ndarray:
-        """For each set, the number of the first set with the same members."""
-        first: dict[tuple[int, ...], int] = {}
-        return np.array([first.setdefault(members, k) for k, members in enumerate(self)], dtype=np.intp)
-
     def distinct(self) -> "ProteinSets":
         """Each set once, where it first stands."""
-        return self[self.first_copies() == np.arange(len(self))]
+        first: dict[tuple[int, ...], int] = {}
+        return self[np.array([first.setdefault(members, k) == k for k, members in enumerate(self)], bool)]
 
     def apart_from(self, others: "ProteinSets") -> np.ndarray:
         """A mask of the sets that have no protein in common with any of `others`."""

@@ -21,6 +21,7 @@ MAX_GROWTH = 11  # proteins in a grown cluster
 LEAST_PUSH = 1e-4  # less probability than this is not carried further
 LEAST_SHARE = 1e-3  # MCL drops flow that inflation would leave below this share of its row's largest
 MAX_ROUNDS = 100
+MAX_ENTRIES = 200  # in a row of flow or of steps, so that a large clique costs no more than its size
 
 
 def unit_free(network: Network) -> np.ndarray:
@@ -33,11 +34,13 @@ def markov_clusters(network: Network, inflation: float) -> list[Cluster]:
     weights = Rows.of(network, unit_free(network))
     # Each protein gets a loop as heavy as its best edge, and its row is scaled to sum to 1.
     # eq: M_{i j} ∝ w_{i j},  w_{i i} = max_k w_{i k}
-    flow = weights.plus(Rows.diagonal(weights.maxima())).stochastic()
+    flow = weights.strongest(MAX_ENTRIES).plus(Rows.diagonal(weights.maxima())).stochastic()
     share = LEAST_SHARE ** (1 / inflation)
     for _ in range(MAX_ROUNDS):
         # eq: E = M^2
-        spread = flow.times(flow, lambda block: share * block.max(axis=1, keepdims=True))
+        spread = flow.times(flow, lambda block: share * block.max(axis=1, keepdims=True)).strongest(
+            MAX_ENTRIES
+        )
         # eq: M_{i j} = frac{E_{i j}^r}{∑_k E_{i k}^r}
         flow = spread.holding((spread.value / spread.maxima()[spread.row]) ** inflation).stochastic()
         # At the limit a row's entries are all equal, and then its largest equals its sum of squares.
@@ -64,7 +67,7 @@ def walk_affinities(network: Network) -> Rows:
     """
     # eq: T_{i j} = frac{w_{i j}}{∑_k w_{i k}}
     step = Rows.of(network, unit_free(network)).stochastic()
-    onward = step.holding((1 - RESTART) * step.value)
+    onward = step.holding((1 - RESTART) * step.value).strongest(MAX_ENTRIES)
     total = moving = Rows.diagonal(np.full(step.size, RESTART))
     while len(moving.value):
         # eq: P = c ∑_{t ≥ 0} ((1 − c) T)^t

@@ -4,19 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.core.errors import InputError
 from reportgen.evaluation.splits import stratified_folds, train_test
 from reportgen.models import RVM, SVM
+from reportgen.models.precision import rounded
 from reportgen.network.graph import locate
 from reportgen.network.io.matching import MatchedNetwork
 from reportgen.network.paper import two_phase
-from reportgen.network.paper.candidates import Examples, count_paths, examples
+from reportgen.network.paper.candidates import Examples, examples
+from reportgen.network.paper.features import in_paper_unit
 
 METHODS = ("SVM", "SVM+SVM", "SVM+RVM")
 ALPHA = 0.5
 NEGATIVES = 100
 FOLDS = 10
-MAX_CANDIDATES = 5_000_000
+MAX_PATHS = {3: 5_000_000, 2: 50_000_000}  # trimers are all scored; dimers only pass over the paths
 
 
 class Calls(NamedTuple):
@@ -24,17 +25,13 @@ class Calls(NamedTuple):
     positive: int  # candidates with a score above 0
 
 
-def paper_examples(matched: MatchedNetwork, size: int) -> Examples:
-    """What the paper would train on. A study that is too large, or has too few examples, is refused."""
-    if size == 3 and (paths := count_paths(matched.network, size)) > MAX_CANDIDATES:
-        raise InputError(f"they would score about {paths:,} candidates (limit {MAX_CANDIDATES:,})")
-    count_paths(matched.network, size)
+def paper_examples(matched: MatchedNetwork, size: int) -> Examples | None:
+    """What the paper would train on; None if the network is too large, or the examples too few."""
+    degrees = matched.network.degrees
+    if degrees @ (degrees - 1) // 2 > MAX_PATHS[size]:
+        return None
     found = examples(matched.network, matched.complexes, size)
-    if min(len(found.positives), len(found.negatives)) < FOLDS:
-        raise InputError(
-            f"they need {FOLDS} known complexes of this size, and as many sets inside larger ones"
-        )
-    return found
+    return found if min(len(found.positives), len(found.negatives)) >= FOLDS else None
 
 
 def paper_calls(
@@ -47,7 +44,9 @@ def paper_calls(
     negatives = rng.permutation(found.negatives)[:NEGATIVES]
     sets = np.concatenate([found.positives, negatives])
     labels = np.repeat([1, 0], [len(found.positives), len(negatives)])
-    sample, everything = two_phase.describe(matched.network, matched.domains, sets.shape[1], sets)
+    sample, everything = two_phase.describe(
+        in_paper_unit(matched.network), matched.domains, sets.shape[1], sets
+    )
     fold = stratified_folds(labels, FOLDS, rng)
     training = [rows for rows, _ in train_test(fold)]
     alpha = ALPHA if "domains" in matched.reports else 0.0
@@ -70,5 +69,5 @@ def paper_calls(
         scores[1:, rows] = [two.scores(features, tested.composition)[0] for two in twos]
     return {
         method: Calls(everything.sets[np.argsort(-y, kind="stable")[:depth]], int(np.count_nonzero(y > 0)))
-        for method, y in zip(METHODS, scores.round(6))
+        for method, y in zip(METHODS, rounded(scores))
     }

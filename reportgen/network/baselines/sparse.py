@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.core.arrays import owned_spans, run_starts
+from reportgen.core.arrays import owned_spans, run_starts, spans
 from reportgen.network.graph import Network, locate
 
 BLOCK_CELLS = 2**18
@@ -42,6 +42,16 @@ class Rows(NamedTuple):
         largest = np.zeros(self.size)
         np.maximum.at(largest, self.row, self.value)
         return largest
+
+    def strongest(self, count: int) -> "Rows":
+        """Each row's `count` largest entries, ties by column."""
+        lengths = np.bincount(self.row, minlength=self.size)
+        crowded = np.flatnonzero(lengths[self.row] > count)
+        # Single precision lets entries tie that differ by rounding error alone.
+        order = crowded[np.lexsort((-self.value[crowded].astype(np.float32), self.row[crowded]))]
+        kept = np.ones(len(self.row), dtype=bool)
+        kept[order] = spans(np.zeros_like(lengths), lengths * (lengths > count)) < count
+        return self.where(kept)
 
     def stochastic(self) -> "Rows":
         """Each row divided by its sum."""

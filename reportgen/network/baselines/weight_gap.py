@@ -1,7 +1,8 @@
 """A rule of thumb that needs no training: a complex's lightest edge outweighs every edge that leaves it.
 
 It is the simplest rival of a learned ranking, and often the strongest. Its candidates are the sets whose
-members are all joined: edges for dimers, and triangles for trimers.
+members are all joined: edges for dimers, and triangles for trimers. They are taken from the core of the
+network, which bounds the work: an edge outside it has fifty as heavy at each end.
 """
 
 import numpy as np
@@ -10,6 +11,7 @@ from reportgen.core.workers import Workers
 from reportgen.network.baselines.clustering import unit_free
 from reportgen.network.graph import Network
 from reportgen.network.paper.features import first_left, leading
+from reportgen.network.ranking.evidence import weigh_edges
 from reportgen.network.triangles import triangles
 
 
@@ -18,7 +20,9 @@ def by_rule(network: Network, size: int, depth: int, workers: Workers) -> tuple[
     weights = np.append(unit_free(network), 0)
     heaviest = leading(weights[network.edge_ids], network.starts[:-1], size, 0)
     best, gaps = np.zeros((0, size), np.intp), np.zeros(0)
-    for sides in triangles(network, workers) if size == 3 else [np.arange(len(network.edges))[None]]:
+    core = weigh_edges(network, workers).core
+    edges = network.find(*core.edges.T)
+    for sides in (edges[batch] for batch in triangles(core, workers)) if size == 3 else [edges[None]]:
         # Among the ends of a set's edges, each member stands once for every other member.
         members = np.sort(np.hstack(list(network.edges[sides])), axis=1)[:, :: size - 1].T
         outside = [

@@ -27,6 +27,7 @@ class Evidence(NamedTuple):
     partners: np.ndarray  # each protein's closest, by affinity
     weight: np.ndarray
     prominence: np.ndarray
+    eminence: np.ndarray
     standing: np.ndarray
     shared: np.ndarray
     overlap: np.ndarray
@@ -57,6 +58,12 @@ def prominence(overall_rank: np.ndarray, proteins: int) -> np.ndarray:
     """The edge's rank R among all edges, against the number of proteins n."""
     # eq: "prominence" = (1 + 2 R / n)^{−1/2}
     return 1 / np.sqrt(1 + 2 * overall_rank / proteins)
+
+
+def eminence(prominent: np.ndarray) -> np.ndarray:
+    """Falls faster than prominence, so that only the network's best edges count."""
+    # eq: "eminence" = "prominence"^3
+    return prominent**3
 
 
 def mutuality(end_ranks: np.ndarray) -> np.ndarray:
@@ -118,17 +125,19 @@ def affinity(u: np.ndarray, mutual: np.ndarray, alike: np.ndarray) -> np.ndarray
 
 
 def weigh_edges(network: Network, workers: Workers) -> Evidence:
-    """Six views of every edge of the core."""
+    """Seven views of every edge of the core."""
     u = relative_weights(network.weights)
     overall_rank = ranks(u)
     end_ranks = ranks(u.repeat(2), network.edges.ravel()).reshape(-1, 2)
     kept = np.minimum(*end_ranks.T) <= CORE_RANKS
     core = Network(network.proteins, network.edges[kept], network.weights[kept])
     u, mutual = u[kept], mutuality(end_ranks[kept])
+    prominent = prominence(overall_rank[kept], int(np.count_nonzero(network.degrees)))
     by_count, by_weight, by_square = common_partners(core, u, workers)
     views = {
         "weight": u,
-        "prominence": prominence(overall_rank[kept], len(network.proteins)),
+        "prominence": prominent,
+        "eminence": eminence(prominent),
         "standing": standing(u, mutual),
         "shared": cosine(core, np.ones_like(u), by_count),
         "overlap": cosine(core, u, by_weight),

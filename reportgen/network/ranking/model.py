@@ -1,77 +1,70 @@
-"""The model that scores candidates, and the folds that keep it from the candidates it scores.
+"""The model that scores candidates of every size: logistic regression with a ridge.
 
-The model joins an SVM and an RVM, both with a linear kernel on standardised features. With a few dozen known
-complexes the RVM keeps two or three directions, and which ones varies from fold to fold. The SVM is steadier,
-but gives every feature the weight 0 where the evidence is weak. Their sum has neither fault. Nothing is tuned
-for each network: the constants below were fixed once, on yeast networks, together with the features.
-
-The catalogue enters here and nowhere else: a candidate is positive if it is a known complex, member for
-member. Overlapping candidates have like features and linked labels, so it is not enough to hold out the
-candidate itself. Each is scored by a model that trained on no candidate with any protein in common.
+Each standardised feature enters three times: as a line, as a bend at its mean, and as a line whose slope
+changes with the size of the set. Nothing is tuned for each network: the constants below were fixed once,
+together with the features, on the networks WI-PHI, Collins, STRING yeast and hu.MAP.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.models import RVM, SVM, Platt, Scaler, fit_all
-from reportgen.network.sets import ProteinSets
+from reportgen.models.calibration import Platt
+from reportgen.models.logistic import logistic
+from reportgen.models.scaling import Scaler
+from reportgen.network.ranking.features import Candidates
 
-FOLDS = 20
-LEAST_KNOWN = 5  # positives, and negatives, in every training set
-COST = 0.05
-KNOWN_WEIGHT = 10  # in the SVM, a known complex counts as this many other candidates
+RIDGE = 10
+BEND = 0.4  # a small term needs a large weight, which the ridge resists
+NEAR_MISS = 0.35
 
 
 class Scorer(NamedTuple):
-    """A log odds that is linear in the standardised features. Score, rank and probability follow from it."""
+    """Score, rank and probability all follow from its log odds."""
 
+    features: list[str]
     scaler: Scaler
-    weights: np.ndarray
+    weights: np.ndarray  # (3, features): the line, the bend and the change with size
     bias: float
 
-    def log_odds(self, features: np.ndarray) -> np.ndarray:
-        # eq: "score"(X) = log frac{p}{1 − p} = b + ∑_j β_j z_j(X)
-        return self.scaler.transform(features) @ self.weights + self.bias
+    def log_odds(self, candidates: Candidates) -> np.ndarray:
+        z = self.scaler.transform(candidates.matrix(self.features))
+        # eq: "score"(X) = log frac{p}{1 − p} = b + β ⋅ φ(X)
+        return (terms(z, candidates.sets.sizes) @ self.weights.ravel() + self.bias).round(6)
 
 
 class Fit(NamedTuple):
     scorer: Scorer
-    svm: SVM
-    rvm: RVM
+    residual: float  # the solver's certificate
 
 
-def fit_scorers(features: np.ndarray, known: np.ndarray, trainings: Sequence[np.ndarray]) -> list[Fit]:
-    """A model for each mask of training rows. Scaling and calibration, too, see those rows alone."""
-    scalers = [Scaler.fit(features[rows]) for rows in trainings]
-    sets = [(scaler.transform(features[rows]), known[rows]) for scaler, rows in zip(scalers, trainings)]
-    svms = fit_all(SVM(kernel="linear", C=COST, class_weight={False: 1, True: KNOWN_WEIGHT}), sets)
-    fits = []
-    for scaler, (z, labels), svm, rvm in zip(scalers, sets, svms, fit_all(RVM(kernel="linear"), sets)):
-        # The RVM's scale is about twice the SVM's. Rounding removes what a solver leaves of a weight of 0.
-        # eq: v = w_{SVM} + w_{RVM} / 2
-        direction = (svm.coef_ + rvm.coef_ / 2).round(4)
-        # Platt's logistic curve turns the sum into a log odds.
-        # eq: β = A v,  b = B
-        curve = Platt.fit(z @ direction, labels)
-        fits.append(Fit(Scorer(scaler, curve.slope * direction, curve.offset), svm, rvm))
-    return fits
+def terms(z: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    # eq: φ(X) = (z,  0.4 |z|,  z log frac{|X|}{3})
+    return np.hstack([z, BEND * np.abs(z), z * np.log(sizes / 3)[:, None]])
 
 
-def deal_folds(sets: ProteinSets, rng: "np.random.Generator") -> np.ndarray:
-    """Each candidate's fold. No label is read.
+def targets(overlap: np.ndarray) -> np.ndarray:
+    """From each set's best overlap ω with a known complex. A near miss earns a little, as it teaches too."""
+    # eq: t = 1 "if" ω = 1, "and otherwise" 0.35 ω^3
+    return np.where(overlap == 1, 1, NEAR_MISS * overlap**3)
 
-    Going down the shortlist, a candidate whose proteins are all free founds a group and claims them, and any
-    other joins the group that holds most of its proteins. Whole groups are dealt to the folds at random. A
-    fold then touches few proteins, which leaves most of the other candidates free for training.
+
+def fit_scorer(
+    candidates: Candidates, overlap: np.ndarray, ridge: float = RIDGE, networks: np.ndarray | None = None
+) -> Fit:
+    """Scaling and calibration, too, see these candidates alone.
+
+    Candidates from several `networks`, each with its own catalogue, get an offset for each network while the
+    weights are fitted. A catalogue that lists few of its network's complexes then bends no weight.
     """
-    claimed: dict[int, int] = {}
-    groups = []
-    for number, candidate in enumerate(sets):
-        claims = sorted(claimed[protein] for protein in candidate if protein in claimed)
-        if not claims:
-            claimed.update(dict.fromkeys(candidate, number))
-        groups.append(max(claims, key=claims.count, default=number))
-    founders, group = np.unique(groups, return_inverse=True)
-    return rng.permutation(len(founders))[group] % FOLDS
+    names = list(candidates.features)
+    scaler = Scaler.fit(matrix := candidates.matrix(names))
+    design = terms(scaler.transform(matrix), candidates.sets.sizes)
+    offsets = [] if networks is None else [np.sqrt(ridge) * (networks[:, None] == np.unique(networks))]
+    solved = logistic(np.hstack([design, *offsets]), targets(overlap), np.ones(len(design)), ridge)
+    direction = solved.weights[: design.shape[1]]
+    # The targets count near misses. Platt's curve turns the fit into the log odds of an exact match.
+    curve = Platt.fit(design @ direction, overlap == 1)
+    # eq: β = A w,  b = B
+    scorer = Scorer(names, scaler, curve.slope * direction.reshape(3, -1), curve.offset)
+    return Fit(scorer, solved.residual)

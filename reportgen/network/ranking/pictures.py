@@ -1,15 +1,35 @@
-"""Where to draw a candidate and its strongest outside partners, on a square from -100 to 100."""
+"""Where to draw a set and its strongest outside partners, on a square from −100 to 100."""
 
+from collections.abc import Sequence
 from itertools import combinations
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.network.io.matching import MatchedNetwork
+from reportgen.network.graph import Network
 from reportgen.network.ranking.table import strongest_outsiders
+from reportgen.network.sets import ProteinSets
 
 OUTSIDERS = 6
 INNER_RADIUS, OUTER_RADIUS = 30, 78
+MOST_DRAWN = 30  # members; a larger set gets no picture
+
+
+class Node(NamedTuple):
+    label: str
+    at: list[float]
+    member: bool
+
+
+class Edge(NamedTuple):
+    start: int  # numbers of nodes
+    end: int
+    share: float  # of the picture's heaviest weight
+
+
+class Picture(NamedTuple):
+    nodes: list[Node]
+    edges: list[Edge]
 
 
 def _ring(count: int, radius: float, turn: float) -> np.ndarray:
@@ -17,32 +37,31 @@ def _ring(count: int, radius: float, turn: float) -> np.ndarray:
     return radius * np.column_stack([np.sin(angle), -np.cos(angle)])
 
 
-def neighbourhoods(matched: MatchedNetwork, members: np.ndarray) -> list[dict[str, Any]]:
-    """For each set, its nodes and its edges, each edge's weight as a share of the picture's heaviest.
+def _picture(
+    network: Network, labels: Sequence[str], members: Sequence[int], outsiders: list[int]
+) -> Picture:
+    """Members stand on an inner ring, which widens with their number.
 
-    Members stand on an inner ring. Outsiders, strongest first, take the free seat of an outer ring that is
-    nearest to the members they are joined to.
+    Outsiders, strongest first, take the free seat of an outer ring that is nearest to their partners.
     """
-    network, size = matched.network, members.shape[1]
-    inner = _ring(size, INNER_RADIUS, 0 if size == 3 else -1 / 4)
-    pictures = []
-    for row, outside, weights in zip(members, *strongest_outsiders(network, members, OUTSIDERS)):
-        proteins, points = [*row, *outside[weights > 0]], list(inner)
-        seats = list(_ring(OUTSIDERS, OUTER_RADIUS, 1 / 12 if size == 3 else 0))
-        for protein in proteins[size:]:
-            pull = network.weight(row, protein)
-            points.append(seats.pop(int((np.array(seats) @ (pull / pull.max() @ inner)).round(6).argmax())))
-        positions = np.round(points, 1).tolist()
-        pairs = [(a, b) for a, b in combinations(range(len(proteins)), 2) if a < size]
-        weight = network.weight(*np.array(proteins)[np.array(pairs).T])
-        nodes = [
-            {"label": matched.labels[protein], "at": at, "member": k < size}
-            for k, (protein, at) in enumerate(zip(proteins, positions))
-        ]
-        edges = [
-            {"from": positions[a], "to": positions[b], "share": round(share, 2), "inner": b < size}
-            for (a, b), share in zip(pairs, (weight / weight.max()).tolist())
-            if share
-        ]
-        pictures.append({"nodes": nodes, "edges": edges})
-    return pictures
+    size, proteins = len(members), [*members, *outsiders]
+    inner = _ring(size, min(INNER_RADIUS + 4 * max(size - 3, 0), 50), 0 if size % 2 else -1 / (2 * size))
+    points, seats = list(inner), list(_ring(OUTSIDERS, OUTER_RADIUS, 1 / 12 if size % 2 else 0))
+    for protein in outsiders:
+        pull = network.weight(members, protein)
+        points.append(seats.pop(int((np.array(seats) @ (pull / pull.max() @ inner)).round(6).argmax())))
+    positions = np.round(points, 1).tolist()
+    pairs = [(a, b) for a, b in combinations(range(len(proteins)), 2) if a < size]
+    weight = network.weight(*np.array(proteins)[np.array(pairs).T])
+    shares = (weight / weight.max()).tolist()
+    return Picture(
+        [Node(labels[protein], positions[k], k < size) for k, protein in enumerate(proteins)],
+        [Edge(a, b, round(share, 2)) for (a, b), share in zip(pairs, shares) if share],
+    )
+
+
+def neighbourhoods(network: Network, labels: Sequence[str], sets: ProteinSets) -> list[Picture | None]:
+    return [
+        _picture(network, labels, members, list(outsiders)) if len(members) <= MOST_DRAWN else None
+        for members, outsiders in zip(sets, strongest_outsiders(network, sets, OUTSIDERS))
+    ]

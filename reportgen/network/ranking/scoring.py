@@ -1,4 +1,4 @@
-"""From matched inputs to a ranking: which model scores it, and whether the input can support one."""
+"""From matched inputs to scored candidates, and whether the inputs can support a ranking."""
 
 from typing import NamedTuple
 
@@ -8,39 +8,40 @@ from reportgen.core.errors import InputError
 from reportgen.core.workers import Workers
 from reportgen.network.graph import Network
 from reportgen.network.io.matching import MatchedNetwork
-from reportgen.network.ranking.candidates import most_cohesive
+from reportgen.network.ranking.candidates import shortlist
+from reportgen.network.ranking.catalogue import findable
 from reportgen.network.ranking.evidence import weigh_edges
-from reportgen.network.ranking.features import DOMAIN_HITS, Features, as_matrix, describe
-from reportgen.network.ranking.model import LEAST_KNOWN, Fit, deal_folds, fit_scorers
-from reportgen.network.ranking.saved import RankingModel
-from reportgen.network.sets import ProteinSets
-
-NOUNS = {2: "dimers", 3: "trimers"}
-WITHOUT_CATALOGUE = "Give a larger catalogue, or none: the bundled model needs no known complexes"
-
-
-class Shortlist(NamedTuple):
-    sets: ProteinSets
-    features: Features
-
-    @property
-    def matrix(self) -> np.ndarray:
-        return as_matrix(self.features, list(self.features))
+from reportgen.network.ranking.features import (
+    DOMAIN_HITS,
+    INNER_EVIDENCE,
+    Candidates,
+    LayerEvidence,
+    describe,
+    networks_in,
+)
+from reportgen.network.ranking.layers import combined, layer_prominence, vote_weights
+from reportgen.network.ranking.model import Scorer
+from reportgen.network.ranking.sizes import Sizes
+from reportgen.network.sets import ProteinSets, nearest
 
 
 class Ranking(NamedTuple):
-    """A score for each shortlisted candidate."""
-
-    candidates: Shortlist
-    score: np.ndarray  # log odds
-    calibrated: bool  # whether the log odds may be read as a probability
-    fold: np.ndarray | None = None
-    fits: tuple[Fit, ...] = ()  # one for each fold
+    network: Network  # the one that was given, or several combined
+    candidates: Candidates
+    score: np.ndarray  # each candidate's log odds
+    order: np.ndarray  # the numbers of the listed candidates, best first
+    scorers: list[Scorer]  # the model that was applied, or one for each fold
+    fold: np.ndarray | None = None  # each candidate's, if the models were learned from the catalogue
+    residuals: tuple[float, ...] = ()  # their solver's certificates
 
     @property
-    def order(self) -> np.ndarray:
-        """Best first. Equal scores keep the order of the shortlist."""
-        return np.argsort(-self.score, kind="stable")
+    def listed(self) -> ProteinSets:
+        return self.candidates.sets[self.order]
+
+    @property
+    def learned(self) -> bool:
+        """Only then is the score calibrated on this catalogue, and a probability given."""
+        return self.fold is not None
 
 
 def is_weighted(network: Network) -> bool:
@@ -48,74 +49,70 @@ def is_weighted(network: Network) -> bool:
 
 
 def find_candidates(
-    matched: MatchedNetwork, size: int, workers: Workers, model: RankingModel | None = None
-) -> Shortlist:
-    """The shortlist, with the features that `model` needs, or else all that the inputs allow."""
-    given = "domains" in matched.reports
-    if model and DOMAIN_HITS in model.features and not given:
-        raise InputError("the model was fitted with domains", "Give this network's as `domains` (--domains)")
-    evidence = weigh_edges(matched.network, workers)
-    sets = most_cohesive(evidence, size)
+    matched: MatchedNetwork, sizes: Sizes, crowd: np.ndarray, workers: Workers
+) -> tuple[Network, np.ndarray, Candidates]:
+    """The network that is ranked, each file's vote in it, and its shortlist with all that the inputs say.
+
+    The edges that `crowd` marks give no evidence.
+    """
+    network, several = matched.network, matched.layers if len(matched.layers) > 1 else ()
+    prominences = [layer_prominence(network, layer.weights * ~crowd) for layer in several]
+    votes = np.ones(1)
+    if several:
+        votes = vote_weights(network, prominences, workers)
+        network = combined(network, prominences, votes)
+    evidence = weigh_edges(network.reweighted(network.weights * ~crowd) if crowd.any() else network, workers)
+    sets = shortlist(evidence, sizes)
     if not len(sets):
+        raise _nothing_to_rank(sizes)
+    layers = [
+        LayerEvidence(np.append(values[network.find(*evidence.core.edges.T)], 0), layer.covered)
+        for values, layer in zip(prominences, several)
+    ]
+    domains = matched.domains if "domains" in matched.reports else None
+    return network, votes, Candidates(sets, describe(sets, evidence, layers, domains, workers))
+
+
+def _nothing_to_rank(sizes: Sizes) -> InputError:
+    return InputError(
+        f"the network has no {sizes.noun} to rank: no such set is joined by edges that are among the "
+        "strongest of its proteins",
+        "Give a network with weights, lower its minimum weight, or try another size",
+    )
+
+
+def check_rankable(candidates: Candidates, sizes: Sizes) -> None:
+    rows = candidates.matrix(list(candidates.features))[sizes.allow(candidates.sets.sizes)]
+    if not len(rows):
+        raise _nothing_to_rank(sizes)
+    if len(rows) > 1 and (rows == rows[0]).all():
         raise InputError(
-            f"the network has no {NOUNS[size]} to rank: no {size} proteins are joined by edges that "
-            "are among their strongest",
-            "Give a network with weights, lower its minimum weight, or try the other size",
-        )
-    features = describe(evidence, sets, matched.domains if given else None, workers)
-    found = Shortlist(sets, {name: features[name] for name in model.features} if model else features)
-    if len(sets) > 1 and not np.ptp(found.matrix, axis=0).any():
-        raise InputError(
-            f"nothing in the network tells its {len(sets):,} candidate {NOUNS[size]} apart",
+            f"nothing in the network tells its {len(rows):,} candidate {sizes.noun} apart",
             "Give a network with weights that differ, and check that their column was read",
         )
-    return found
 
 
-def apply_model(matched: MatchedNetwork, candidates: Shortlist, model: RankingModel) -> Ranking:
-    score = model.scorer.log_odds(candidates.matrix).round(6)
-    return Ranking(candidates, score, calibrated=model.weighted == is_weighted(matched.network))
+def check_applicable(scorer: Scorer, candidates: Candidates) -> None:
+    missing = set(scorer.features) - candidates.features.keys()
+    if DOMAIN_HITS in missing:
+        raise InputError("the model was fitted with domains", "Give this network's as `domains` (--domains)")
+    if (networks := networks_in(scorer.features)) not in (0, networks_in(candidates.features)):
+        raise InputError(f"the model was fitted to {networks} networks", "Give as many, in the same order")
+    if missing:
+        raise InputError(f"the model names features that are not known: '{min(missing)}'", "Fit it again")
 
 
-def plan_folds(
-    matched: MatchedNetwork, candidates: Shortlist, seed: int
-) -> tuple[np.ndarray, list[np.ndarray]]:
-    """Each candidate's fold, and each fold's training rows. Too little to learn from is refused."""
-    sets, size = candidates.sets, int(candidates.sets.sizes[0])
-    known = sets.among(ProteinSets.of(matched.complexes))
-    fold = deal_folds(sets, np.random.default_rng(seed))
-    # eq: "train"(f) = "every" X "with" X ∩ Y = ∅ "for all" Y ∈ "fold" f
-    trainings = [sets.apart_from(sets[fold == number]) for number in range(fold.max() + 1)]
-    for what, wanted in (("known", known), ("other", ~known)):
-        if (least := min(np.count_nonzero(wanted & rows) for rows in trainings)) < LEAST_KNOWN:
-            raise InputError(
-                f"too little to learn from: the {len(sets):,} candidates hold {known.sum():,} of the "
-                f"catalogue's {NOUNS[size]} ({len(matched.known(size)):,} in all), and one fold would "
-                f"train on {least} {what} {NOUNS[size]} where {LEAST_KNOWN} are needed",
-                WITHOUT_CATALOGUE,
-            )
-    return fold, trainings
+def trust(ranking: Ranking) -> np.ndarray:
+    """For each of several networks, what a set's score gains if all its edges are among that one's very best.
+
+    A network's evidence reaches the score through many features, so its whole effect is measured afterwards:
+    by the least-squares slope of the scores on it, with the other networks' evidence held equal.
+    """
+    numbers = range(1, networks_in(ranking.candidates.features) + 1)
+    inner = ranking.candidates.matrix([INNER_EVIDENCE.format(number) for number in numbers])
+    return np.linalg.lstsq(inner - inner.mean(axis=0), ranking.score, rcond=1e-9)[0].round(2)
 
 
-def cross_fit(matched: MatchedNetwork, candidates: Shortlist, seed: int) -> Ranking:
-    """Score each candidate by a model that trained on nothing that overlaps it."""
-    sets, features = candidates.sets, candidates.matrix
-    fold, trainings = plan_folds(matched, candidates, seed)
-    fits = fit_scorers(features, sets.among(ProteinSets.of(matched.complexes)), trainings)
-    if 2 * sum(not fit.scorer.weights.any() for fit in fits) > len(fits):
-        raise InputError(
-            "the model finds nothing that sets the known complexes apart from the other candidates",
-            "Check that the catalogue belongs to this network, or give none to use the bundled model",
-        )
-    score = np.empty(len(sets))
-    for number, fit in enumerate(fits):
-        score[fold == number] = fit.scorer.log_odds(features[fold == number])
-    return Ranking(candidates, score.round(6), True, fold, tuple(fits))
-
-
-def fit_model(matched: MatchedNetwork, candidates: Shortlist) -> RankingModel:
-    """One model trained on every candidate, for use on other networks."""
-    known = candidates.sets.among(ProteinSets.of(matched.complexes))
-    [fit] = fit_scorers(candidates.matrix, known, [np.ones(len(known), dtype=bool)])
-    size, weighted = int(candidates.sets.sizes[0]), is_weighted(matched.network)
-    return RankingModel(size, weighted, list(candidates.features), int(known.sum()), fit.scorer)
+def known_overlap(matched: MatchedNetwork, sets: ProteinSets) -> np.ndarray:
+    """Each set's best overlap with a known complex. The catalogue reaches a model through this alone."""
+    return nearest(sets, findable(matched.complexes, matched.network))[1]

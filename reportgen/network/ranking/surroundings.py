@@ -52,13 +52,17 @@ class Inside(NamedTuple):
         # eq: "hold"_v(X) = min_{i ∈ X} "mean"_{j ∈ X, j ≠ i} v_{i j}
         return self.sets.least(self.sums(values)) / (self.sets.sizes - 1)
 
+    def share(self, values: np.ndarray, strengths: np.ndarray) -> np.ndarray:
+        """How much of its members' `strengths`, their sums over all edges, the set keeps inside."""
+        # eq: "share"_v(X) = "mean"_{i ∈ X} frac{∑_{j ∈ X} v_{i j}}{∑_k v_{i k}}
+        return self.sets.mean(self.sums(values) / strengths[self.sets.members])
+
 
 class Outside(NamedTuple):
     """The edges from each set to its outsiders: the members' closest partners that are not members."""
 
     sets: ProteinSets
     owner: np.ndarray  # the set of each outsider
-    protein: np.ndarray  # and its protein
     outsider: np.ndarray  # for each edge, its outsider
     member: np.ndarray  # its position in `sets.members`
     edge: np.ndarray
@@ -68,11 +72,11 @@ class Outside(NamedTuple):
         n, near = len(network.proteins), partners[sets.members]
         keys = np.sort((sets.owner[:, None] * n + near)[near >= 0])
         keys = keys[run_starts(keys)]
-        owner, protein = np.divmod(keys[locate(sets.owner * n + sets.members, keys) < 0], n)
-        outsider, member = owned_spans(sets.starts[owner], sets.sizes[owner])
-        edge = network.find(sets.members[member], protein[outsider])
-        joined = edge >= 0
-        return cls(sets, owner, protein, outsider[joined], member[joined], edge[joined])
+        keys = keys[locate(sets.owner * n + sets.members, keys) < 0]
+        member, entry = owned_spans(network.starts[sets.members], network.degrees[sets.members])
+        outsider = locate(keys, sets.owner[member] * n + network.neighbours[entry])
+        found = outsider >= 0
+        return cls(sets, keys // n, outsider[found], member[found], network.edge_ids[entry[found]])
 
     def fits(self, values: np.ndarray) -> np.ndarray:
         """For each outsider, the hold that it would have as a member."""

@@ -1,89 +1,120 @@
 """A ranking as a table, each row with its evidence."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
+from reportgen.core.arrays import owned_spans
 from reportgen.core.tables.table import Table
 from reportgen.models.calibration import sigmoid
-from reportgen.network.graph import Network
+from reportgen.network.graph import Network, locate
 from reportgen.network.io.matching import MatchedNetwork
+from reportgen.network.ranking.catalogue import statuses, within
+from reportgen.network.ranking.paralogues import look_like_paralogues
 from reportgen.network.ranking.scoring import Ranking
-from reportgen.network.ranking.surroundings import strongest_partners
+from reportgen.network.ranking.surroundings import Inside
+from reportgen.network.sets import ProteinSets, nearest
+
+Columns = dict[str, Any]
+PARALOGUES = "possible paralogues"
 
 
-def statuses(members: np.ndarray, complexes: Sequence[Sequence[int]]) -> list[str]:
-    """How each set stands to the catalogue."""
-    holders = defaultdict(set)
-    for number, listed in enumerate(complexes):
-        for protein in listed:
-            holders[protein].add(number)
-
-    def status(row: list[int]) -> str:
-        sizes = [len(complexes[k]) for k in set.intersection(*(holders[protein] for protein in row))]
-        return "known" if len(row) in sizes else "part of a larger complex" if sizes else "novel"
-
-    return [status(row) for row in members.tolist()]
+def joined(members: Iterable[int], names: Sequence[str]) -> str:
+    return " ".join(names[protein] for protein in members)
 
 
-def strongest_outsiders(network: Network, members: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """For each set, up to `count` outside proteins by their heaviest edge to it, and that edge's weight.
-
-    Where there are fewer, the rest have the weight 0.
-    """
-    partners = strongest_partners(network, network.weights, count + members.shape[1] - 1)[members]
-    outside = np.sort(partners.reshape(len(members), -1), axis=1)
-    weight = network.weight(members.T[:, :, None], outside.clip(0)).max(axis=0)
-    weight[(np.diff(outside, prepend=-1) == 0) | (outside == members.T[:, :, None]).any(axis=0)] = 0
-    best = np.argsort(-weight, axis=1, kind="stable")[:, :count]
-    return np.take_along_axis(outside, best, 1), np.take_along_axis(weight, best, 1)
-
-
-def best_rivals(ranked: np.ndarray) -> np.ndarray:
-    """For each row, the first other row that has one of its proteins; `len(ranked)` if there is none."""
-    row = np.arange(len(ranked))[:, None].repeat(ranked.shape[1], axis=1)
-    first, second = np.full((2, ranked.max() + 1), len(ranked))
-    np.minimum.at(first, ranked, row)
-    later = row > first[ranked]
-    np.minimum.at(second, ranked[later], row[later])
-    return np.where(later, first[ranked], second[ranked]).min(axis=1)
+def strongest_outsiders(network: Network, sets: ProteinSets, count: int) -> list[dict[int, float]]:
+    """For each set, up to `count` outside proteins by their heaviest edge to it, and that edge's weight."""
+    n = len(network.proteins)
+    member, entry = owned_spans(network.starts[sets.members], network.degrees[sets.members])
+    owner, other = sets.owner[member], network.neighbours[entry]
+    weight = network.weights[network.edge_ids[entry]]
+    order = np.lexsort((other, -weight))
+    order = order[locate(sets.owner * n + sets.members, (owner * n + other)[order]) < 0]
+    found: list[dict[int, float]] = [{} for _ in range(len(sets))]
+    for number, protein, heaviest in zip(*(column[order].tolist() for column in (owner, other, weight))):
+        if len(found[number]) < count:
+            found[number].setdefault(protein, heaviest)
+    return found
 
 
-def ranking_table(matched: MatchedNetwork, ranking: Ranking, top: int) -> Table:
-    """The best `top` candidates. Columns that an input would fill are there only if it was given."""
-    network, order = matched.network, ranking.order
-    ranked, score = ranking.candidates.sets[order].rows(), ranking.score[order[:top]]
-    members = ranked[:top]
-    rows = members.tolist()
+def best_rivals(listed: ProteinSets) -> np.ndarray:
+    """For each set, the first other one that has one of its proteins; `len(listed)` if there is none."""
+    earlier = listed.earlier_holders()
+    first, second = np.full((2, listed.members.max() + 1), len(listed))
+    first[listed.members[earlier == 0]] = listed.owner[earlier == 0]
+    second[listed.members[earlier == 1]] = listed.owner[earlier == 1]
+    return listed.least(np.where(earlier > 0, first[listed.members], second[listed.members]))
 
-    def joined(row: Sequence[int], names: Sequence[str] = matched.ids) -> str:
-        return " ".join(names[protein] for protein in row)
 
-    columns: dict[str, Any] = {
-        "rank": np.arange(len(rows)) + 1,
-        "proteins": [joined(row) for row in rows],
+def look_alikes(ranking: Ranking) -> np.ndarray:
+    """For each listed set, how many others have exactly the features that its model reads."""
+    rows = ranking.candidates.matrix(ranking.scorers[0].features)[ranking.order]
+    _, kind, alike = np.unique(rows, axis=0, return_inverse=True, return_counts=True)
+    return alike[kind.ravel()] - 1
+
+
+def _pair_weights(inside: Inside, weights: np.ndarray) -> list[str]:
+    cells = (f"{weight:g}" for weight in np.append(weights, 0)[inside.edge].tolist())
+    return [" ".join(islice(cells, size * (size - 1) // 2)) for size in inside.sets.sizes.tolist()]
+
+
+def _nearest_known(matched: MatchedNetwork, sets: ProteinSets) -> Columns:
+    """A complex with no name is shown by its members."""
+    numbers, overlap = nearest(sets, ProteinSets.of(matched.complexes))
+    names, extra, missing = ([""] * len(sets) for _ in range(3))
+    for row, (members, number) in enumerate(zip(sets, numbers.tolist())):
+        if number >= 0:
+            known = matched.complexes[number]
+            names[row] = matched.complex_names[number] or joined(known, matched.labels)
+            extra[row] = joined((p for p in members if p not in known), matched.labels)
+            missing[row] = joined((p for p in known if p not in members), matched.labels)
+    return {"nearest": names, "overlap": overlap, "extra": extra, "missing": missing}
+
+
+def _flags(matched: MatchedNetwork, sets: ProteinSets) -> list[str]:
+    """Paralogues that a known complex has together need no warning."""
+    suspect = look_like_paralogues(matched, sets) & ~within(sets, ProteinSets.of(matched.complexes))
+    return [PARALOGUES if flagged else "" for flagged in suspect]
+
+
+def ranking_table(matched: MatchedNetwork, ranking: Ranking, top: int, protein: int | None = None) -> Table:
+    """The best `top` sets, or the best with this protein. A column that needs an input comes only with it."""
+    network, listed, labels = ranking.network, ranking.listed, matched.labels
+    rows = (np.arange(len(listed)) if protein is None else listed.owner[listed.members == protein])[:top]
+    sets, score = listed[rows], ranking.score[ranking.order[rows]]
+    columns: Columns = {
+        "rank": rows + 1,
+        "proteins": [joined(members, matched.ids) for members in sets],
         "score": score,
-        "probability": sigmoid(score) if ranking.calibrated else [None] * len(rows),
+        "probability": sigmoid(score) if ranking.learned else [None] * len(rows),
     }
-    if matched.labels != matched.ids or "names" in matched.reports:
-        columns["genes"] = [joined(row, matched.labels) for row in rows]
-    if matched.complexes:
-        columns["status"] = statuses(members, matched.complexes)
-    inner = np.column_stack([network.weight(a, b) for a, b in combinations(members.T, 2)])
-    columns["inner_weights"] = [" ".join(f"{weight:g}" for weight in row) for row in inner.tolist()]
-    outsider, weight = (column[:, 0] for column in strongest_outsiders(network, members, 1))
-    columns["outside_partner"] = [matched.labels[k] if w else "" for k, w in zip(outsider, weight)]
-    columns["outside_weight"] = [w or None for w in weight.tolist()]
-    best = [k if k < len(ranked) else None for k in best_rivals(ranked)[:top].tolist()]
-    columns["rival"] = ["" if k is None else joined(ranked[k], matched.labels) for k in best]
-    columns["rival_rank"] = [None if k is None else k + 1 for k in best]
-    _, kind, alike = np.unique(ranking.candidates.matrix, axis=0, return_inverse=True, return_counts=True)
-    columns["ties"] = alike[kind.ravel()][order[:top]] - 1
+    if labels != matched.ids or "names" in matched.reports:
+        columns["genes"] = [joined(members, labels) for members in sets]
+    if matched.complexes or matched.held_back:
+        columns["status"] = statuses(
+            sets, ProteinSets.of(matched.complexes), ProteinSets.of(matched.held_back)
+        )
+    inside = Inside.of(network, sets)
+    columns["inner_weights"] = _pair_weights(inside, network.weights)
+    outsiders = strongest_outsiders(network, sets, 1)
+    columns["outside_partner"] = [joined(found, labels) for found in outsiders]
+    columns["outside_weight"] = [max(found.values(), default=None) for found in outsiders]
+    rivals = [k if k < len(listed) else None for k in best_rivals(listed)[rows].tolist()]
+    columns["rival"] = ["" if k is None else joined(listed.members_of(k), labels) for k in rivals]
+    columns["rival_rank"] = [None if k is None else k + 1 for k in rivals]
+    columns["ties"] = look_alikes(ranking)[rows]
     if "domains" in matched.reports:
-        columns["domains"] = ["; ".join(" ".join(matched.domains[p]) or "none" for p in row) for row in rows]
+        columns["domains"] = ["; ".join(" ".join(matched.domains[p]) or "none" for p in one) for one in sets]
+    columns["size"] = sets.sizes
+    if matched.complexes:
+        columns |= _nearest_known(matched, sets)
+    columns["flags"] = _flags(matched, sets)
+    if len(matched.layers) > 1:
+        for number, layer in enumerate(matched.layers, 1):
+            columns[f"weights_{number}"] = _pair_weights(inside, layer.weights)
     return Table.from_columns(columns)
 
 

@@ -12,7 +12,6 @@ from ranking_inputs import dense, edges_of, network_of, small_networks, write_ed
 
 from reportgen.core.workers import Workers
 from reportgen.network.baselines import clustering, sparse
-from reportgen.network.baselines.comparing import Entry, by_density, curve_rows, score_row
 from reportgen.network.baselines.sparse import Rows
 from reportgen.network.baselines.weight_gap import by_rule
 from reportgen.network.simulate import simulate
@@ -49,18 +48,18 @@ def test_growth_equals_a_loop_over_seeds(weighted):
     network = simulate(2, 150).network
     affinity = clustering.walk_affinities(network)
     walks = filled(affinity)
-    say = dense(network, network.weights).sum(axis=1) if weighted else np.ones(len(walks))
+    vote_weight = dense(network, network.weights).sum(axis=1) if weighted else np.ones(len(walks))
     scored = {}
     for seed in range(len(walks)):
         members, last = [seed], 0
         while len(members) < 11:
-            reach = np.average(walks[members], axis=0, weights=say[members])
+            reach = np.average(walks[members], axis=0, weights=vote_weight[members])
             reach[members] = 0
             if reach.max() < max(0.6 * last, 1e-4):
                 break
             members, last = sorted([*members, int(reach.argmax())]), reach.max()
             means = [np.mean([walks[i, k] for k in members if k != i]) for i in members]
-            scored[tuple(members)] = np.average(means, weights=say[members]) * len(members) ** 0.5
+            scored[tuple(members)] = np.average(means, weights=vote_weight[members]) * len(members) ** 0.5
     kept = []
     for cluster in sorted(scored, key=scored.get, reverse=True):
         if all(len(set(cluster) & set(other)) <= 0.2 * min(len(cluster), len(other)) for other in kept):
@@ -81,20 +80,27 @@ def test_mcl_agrees_with_its_authors_program(tmp_path, inflation):
     assert len(theirs & set(ours)) >= 0.95 * len(theirs) > 100
 
 
-def test_unordered_clusters_go_by_mean_inner_weight():
-    network = network_of([("A", "B", 1), ("B", "C", 1), ("C", "D", 9), ("D", "E", 3)])
-    ranked = by_density(network, [(0, 1, 2), (2, 3, 7), (0, 1), (2, 3, 4)], 3)
-    assert ranked.tolist() == [[2, 3, 4], [0, 1, 2], [2, 3, 7]]
+@given(small_networks(), st.integers(1, 4))
+def test_a_row_keeps_its_strongest_entries(network, count):
+    rows = Rows.of(network, network.weights)
+    wanted = filled(rows)
+    np.put_along_axis(wanted, np.argsort(-wanted, axis=1, kind="stable")[:, count:], 0, axis=1)
+    assert (filled(rows.strongest(count)) == wanted).all()
 
 
-def test_scores_of_a_list_that_ends_early():
-    known = np.array([[0, 1], [2, 3], [4, 5], [6, 7]])
-    runs = [np.array([[0, 1], [1, 2], [2, 3]]), np.array([[1, 2], [0, 3], [0, 1]])]
-    row = score_row(Entry("m", runs, 3), known, top=5, depth=6)
-    assert (row["listed"], row["right"], row["precision"], row["recall"]) == (3, 1.5, 0.5, 0.375)
-    assert row["f_measure"] == pytest.approx(3 / 7)
-    assert [r["precision"] for r in curve_rows(Entry("m", runs, 3), known, 6)] == [0.5, 0.25, 0.5]
-    assert score_row(Entry("m", [known[:0]], 0), known, top=5, depth=6)["f_measure"] == 0
+def test_a_clique_costs_no_more_than_its_rows_hold(monkeypatch):
+    monkeypatch.setattr(clustering, "MAX_ENTRIES", 10)
+    longest, times = [], Rows.times
+
+    def watched(left, right, floor):
+        longest.append(np.bincount(right.row).max())
+        return times(left, right, floor)
+
+    monkeypatch.setattr(Rows, "times", watched)
+    network = network_of([(a, b, 1) for a, b in combinations(map(str, range(70)), 2)])
+    assert [len(cluster) for cluster in clustering.markov_clusters(network, 2)] == [70]
+    clustering.walk_affinities(network)
+    assert max(longest) <= 11
 
 
 @given(small_networks(), st.sampled_from([2, 3]))
