@@ -32,7 +32,9 @@ def add(result: Result, plan: Plan, ranking: Ranking, screen: Result) -> None:
 
     A job is matched by the key that `reportgen export` put in its name. One that matches nothing comes last.
     """
-    interfaces = screen.tables["interfaces"].records()
+    table = screen.tables["interfaces"]
+    columns = ["model_rank" if name == "rank" else name for name in table.columns]
+    interfaces = table._replace(columns=columns).records()
     keyed = [(job_key(row["job"] or row["file"]), row) for row in interfaces]
     candidates = _candidates_by_key(plan, ranking, {key for key, _ in keyed})
     rows = [dict(zip(NETWORK_COLUMNS, candidates.get(key, [None, "", "", None]))) | row for key, row in keyed]
