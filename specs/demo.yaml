@@ -14,6 +14,13 @@ experiments:
       domains: bundled:simulated_domains.tsv
     repeats: 3
 
+  complex-map:
+    kind: complex-ranking
+    title: Complexes of every size in a simulated network
+    <<: *simulated
+    size: any
+    repeats: 2
+
   trimers:
     kind: complex-classification
     title: The trimer paper's study on a simulated network

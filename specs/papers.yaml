@@ -32,6 +32,13 @@ experiments:
     negatives: all
     repeats: 3
 
+  complex-map:
+    kind: complex-ranking
+    title: The complexes of the whole network, of every size
+    <<: *yeast
+    size: any
+    rows: 500
+
   trimer-ranking:
     kind: complex-ranking
     title: Ranking the trimers of the whole network
