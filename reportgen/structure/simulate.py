@@ -151,8 +151,8 @@ def biomt(operators: Sequence[tuple[np.ndarray, Sequence[float]]], chains: str =
 
 def ring_in_a_crystal() -> str:
     """A PDB file whose chain A makes a ring of four around z. Chain B, a monomer, packs against it."""
-    first = moved(peptide("AALAALAALAALAA", "A"), np.eye(3), [8.5, 0, 0])
-    atoms = first + pushed(first, peptide("SEKLSEK", "B"))
+    first = moved(peptide("AAMAAVSAAAIAAVAASAAAVAAA", "A"), turn(60), [6.5, 0, 0])
+    atoms = first + docked(first, peptide("SEKASEKASEKAS", "B"))
     quarter_turns = [(turn(90 * k), [0.0, 0.0, 0.0]) for k in range(4)]
     header = biomt(quarter_turns, "A", 1) + biomt(quarter_turns[:1], "B", 2)
     return header + pdb_text(atoms)

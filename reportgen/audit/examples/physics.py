@@ -100,13 +100,13 @@ def ring() -> list[Step]:
     structure = parse_structure(simulate.ring_in_a_crystal().encode())
     copies, spheres = assemblies.copies_in(structure, 1), symmetry.bounding_spheres(structure)
     names, chains, operators = (np.array(column) for column in zip(*copies))
-    centres = symmetry.moved(spheres.centre[chains, None], operators)[:, 0].round(1) + 0.0
+    centres = symmetry.moved(spheres.centre[chains, None], operators)[:, 0].round(3) + 0.0
     i, j = symmetry.near_pairs(spheres, chains, operators, TOUCHING).T
     poses = symmetry.relative_pose(operators[i], operators[j])
     return [
         Step(
             Table.from_columns(
-                {"copy": names, **dict(zip("xyz", centres.T)), "ρ": spheres.radius[chains].round(1)}
+                {"copy": names, **dict(zip("xyz", centres.T)), "ρ": spheres.radius[chains].round(2)}
             )
         ),
         Step(
@@ -114,10 +114,10 @@ def ring() -> list[Step]:
                 {
                     "first": names[i],
                     "second": names[j],
-                    "δ": symmetry.pose_distance(poses, poses[0], spheres, 0).round(1),
+                    "δ": symmetry.pose_distance(poses, poses[0], spheres, 0).round(2),
                     "δ to the inverse": symmetry.pose_distance(
                         poses, np.linalg.inv(poses[0]), spheres, 0
-                    ).round(1),
+                    ).round(2),
                     "repeat": symmetry.are_repeats(poses, poses[0], spheres, (0, 0)),
                 }
             )
