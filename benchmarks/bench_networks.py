@@ -73,11 +73,11 @@ def reading(scratch: Path) -> Iterator[Case]:
     files.append(("simulated STRING, 13.7 million rows", string_like(scratch / "links.gz", 19_699, 696), " "))
     for size, path, separator in files:
         ours, peer = (partial(read, str(path), separator) for read in (with_reportgen, with_pandas))
-        yield Case("read a network", size, "Python", ours, "pandas", peer, 2, same)
+        yield Case("read a network", size, "Python", ours, "pandas", peer, None, same)
     size, path, separator = files[len(files) // 2 - 1]
     ours = partial(as_script, "from reportgen import read_network", with_reportgen, str(path), separator)
     peer = partial(as_script, "import numpy as np, pandas as pd", with_pandas, str(path), separator)
-    yield Case("read a network", size, "command", ours, "pandas", peer, 2, same)
+    yield Case("read a network", size, "command", ours, "pandas", peer, None, same)
 
 
 def describing() -> Iterator[Case]:

@@ -1,4 +1,4 @@
-"""A text file as rows of cells, a block of lines at a time. The module `csv` does the splitting."""
+"""A text file as rows of cells, a block of lines at a time. numpy and `csv` do the splitting."""
 
 import csv
 import re
@@ -7,14 +7,16 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from reportgen.core.errors import InputError
 from reportgen.core.files import MIB, PathLike, decode_blocks, read_blocks
-from reportgen.core.tables.sheet import SPREADSHEET_ERRORS
+from reportgen.core.tables.sheet import SPREADSHEET_ERRORS, Cells
 
 MAX_LINES = 25_000_000  # STRING's human file has 13.7 million
 MAX_LINE_LENGTH = 4 * MIB
 MAX_CELL_LINES = 100  # within quotes
-BLOCK = MIB // 32
+BLOCK = MIB // 8
 AS_TEXT, UNPACK = "Save the sheet as text (CSV or TSV)", "Unpack it, or use gzip"
 NOT_A_TABLE = {
     b"PK\x03\x04": ("is a workbook or a zip archive", f"{AS_TEXT}, or unpack the archive"),
@@ -30,7 +32,7 @@ NOT_A_TABLE = {
 
 class Block(NamedTuple):
     lines: Sequence[int]  # where each row starts, counted from 1
-    rows: list[list[str]]
+    rows: Cells
 
 
 def is_comment(line: str) -> bool:
@@ -80,23 +82,28 @@ def split_rows(blocks: Iterable[list[str]], separator: str, path: PathLike) -> I
     waiting: list[str] = []  # lines from a quote on that the next block may close
     for block in chain(blocks, [None]):
         lines = waiting + (block or [])
-        text = "\n".join(lines)
-        if separator == " " and ("\t" in text or not text.isascii()):
-            lines = [" ".join(line.split()) for line in lines]
-        try:
-            if '"' in text or "#" in text or "`" in text:
+        found, used = _split_grid(lines, first, separator), len(lines)
+        if found is None:
+            try:
                 found, used = _split_singly(lines, first, separator, more=block is not None)
-            else:
-                found, used = (
-                    Block(range(first, first + len(lines)), list(_cells(lines, separator))),
-                    len(lines),
-                )
-        except csv.Error as error:
-            cause = f"has a cell longer than the limit of {csv.field_size_limit():,} characters"
-            raise InputError(cause, "Check that it is a table", path) from error
+            except csv.Error as error:
+                cause = f"has a cell longer than the limit of {csv.field_size_limit():,} characters"
+                raise InputError(cause, "Check that it is a table", path) from error
         first, waiting = first + used, lines[used:]
-        if found.rows:
+        if found.lines:
             yield found
+
+
+def _split_grid(lines: list[str], first: int, separator: str) -> Block | None:
+    """The rows as an array, if all are equally long and there is no quote, comment or empty line."""
+    text = "".join(lines)
+    if not text.strip() or any(sign in text for sign in '"#`'):
+        return None
+    try:
+        grid = np.loadtxt(lines, object, comments=None, delimiter=separator.strip(" ") or None, ndmin=2)
+    except ValueError:
+        return None
+    return Block(range(first, first + len(lines)), grid) if len(grid) == len(lines) else None
 
 
 def _cells(lines: Iterable[str], separator: str, quotes: bool = True) -> Iterator[list[str]]:
@@ -105,10 +112,12 @@ def _cells(lines: Iterable[str], separator: str, quotes: bool = True) -> Iterato
 
 
 def _split_singly(lines: list[str], first: int, separator: str, more: bool) -> tuple[Block, int]:
-    """The rows of lines with comments or quotes among them, and how many lines they take.
+    """The rows of any lines, and how many of the lines they take.
 
     A quoted cell may span lines. In a line that breaks the rules of CSV, quotes are ordinary text.
     """
+    if separator == " ":
+        lines = [" ".join(line.split()) for line in lines]
     numbers, rows, at = [], [], 0
     while at < len(lines):
         if is_comment(lines[at]):

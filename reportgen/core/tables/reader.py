@@ -96,6 +96,14 @@ def _opening(blocks: Iterator[list[str]]) -> tuple[list[str], int]:
     return lines, len(lines)
 
 
+def _is_tidy(sheet: Sheet) -> bool:
+    """Whether every row ends in a word, and none in the last heading, as in most blocks of a large file."""
+    last_cells = sheet.raw(sheet.width - 1) if sheet.width else [""]
+    text = "".join(last_cells)
+    blank = not all(last_cells) or not text.isascii() or " " in text or "\t" in text
+    return not blank and not (sheet.header and sheet.header[-1] in last_cells)
+
+
 class Body(NamedTuple):
     """The data of a table: its rows from line `start` on, under `header`, which is empty if it has none."""
 
@@ -117,16 +125,17 @@ class Body(NamedTuple):
 
     def _sheet(self, block: Block) -> Sheet:
         """Without empty rows, empty cells at a row's end, and repeats of the header."""
-        header, (lines, rows) = self.header, block
-        last_cells = {cell.strip(PADDING) for cell in {cells[-1] if cells else "" for cells in rows}}
-        if lines[0] < self.start or "" in last_cells or (header and header[-1] in last_cells):
-            tidy = ((line, trimmed(cells)) for line, cells in zip(lines, rows) if line >= self.start)
-            kept = {line: cells for line, cells in tidy if cells and cells != header}
-            lines, rows = list(kept), list(kept.values())
-        sheet = Sheet(self.table.path, header, self.table.marks, rows, lines)
+        path, header, marks = self.table.path, self.header, self.table.marks
+        sheet = Sheet(path, header, marks, block.rows, block.lines)
+        if not len(sheet) or sheet.lines[0] < self.start or not _is_tidy(sheet):
+            rows = (
+                (line, trimmed(cells)) for line, cells in zip(sheet.lines, sheet.cells) if line >= self.start
+            )
+            kept = {line: cells for line, cells in rows if cells and cells != header}
+            sheet = Sheet(path, header, marks, list(kept.values()), list(kept))
         if header and sheet.width > len(header):
-            row = next(row for row, cells in enumerate(rows) if len(cells) > len(header))
-            cause = f"has {len(rows[row])} cells, and the header {len(header)}"
+            row = next(row for row, cells in enumerate(sheet.cells) if len(cells) > len(header))
+            cause = f"has {len(sheet.cells[row])} cells, and the header {len(header)}"
             raise sheet.error(row, cause, "Name every column, and quote cells that hold the separator")
         return sheet
 

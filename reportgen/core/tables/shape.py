@@ -74,6 +74,8 @@ def find_separator(lines: Sequence[str]) -> str:
             return "\t"
     if usual([len(re.findall(r"[^\s,;]  +", line)) > 2 for line in lines]):
         return " "  # aligned columns, whatever their text holds
+    if all(re.fullmatch(r"\S*\w +\S*\w +[\d.]+", line) for line in lines):
+        return " "  # a weighted pair, whose ids may be groups such as `HBA1;HBA2`
     # In `A B 0,5` and `A;0,5` the comma is a decimal one.
     decimal = re.compile(r"(?<=[\s;])(-?\d+),(?=[\de-]+\s*(;|$))")
     lines = [decimal.sub(r"\1.", line) if ";" in line or line.split()[2:] else line for line in lines]
@@ -85,11 +87,11 @@ def find_separator(lines: Sequence[str]) -> str:
 
 
 def find_decimal_mark(rows: Sequence[Row], separator: str) -> list[str]:
-    """A comma, if a cell such as `0,5` can be read in no other way; else none yet."""
+    """The mark of cells such as `0,5` or `0.5`, which can be read in no other way; none if there are both."""
     cells = [cell for row in rows[-20:] for cell in row.cells[-200:]]
     certain = r"-?[\d. ]*\d,\d+" if separator == ";" else r"-?0,\d+"
     commas, points = (any(re.fullmatch(form, cell) for cell in cells) for form in (certain, r"-?0\.\d+"))
-    return [","] if commas and not points else []
+    return [] if commas == points else [","] if commas else ["."]
 
 
 def are_names(cells: Sequence[str], data: Sequence[str], least: int = 2) -> bool:
@@ -129,12 +131,20 @@ class _Data:
         numbers = cells[1:] if cells[0] == "" else cells
         if len(cells) == self.width > len(self.numeric) + 1 and numbers[:1] == ["0"] and counts_rows(numbers):
             return True
+        if not self.numeric and self.recurs(cells):
+            return False  # the genes `Id1` and `Id2`
         return are_names(cells, self.cells, 1 if self.numeric else 2) and not self.has_numbers(cells)
 
+    def recurs(self, cells: list[str]) -> bool:
+        return any(self.seen[cell] > 1 and not is_number(cell) for cell in cells[:3] if cell)
+
     def is_data(self, cells: list[str]) -> bool:
-        recurs = any(self.seen[cell] > 1 and not is_number(cell) for cell in cells[:3] if cell)
         alike = [pattern_of(cells[c]) in found for c, found in self.numbered.items() if c < len(cells)]
-        like = (len(cells) >= self.width and self.has_numbers(cells)) or recurs or (any(alike) and all(alike))
+        like = (
+            (len(cells) >= self.width and self.has_numbers(cells))
+            or self.recurs(cells)
+            or (any(alike) and all(alike))
+        )
         return like and not self.is_named(cells)
 
     def has_words_for_numbers(self, cells: list[str]) -> bool:
@@ -206,4 +216,6 @@ def may_be_a_header(rows: Sequence[list[str]]) -> bool:
         return False
     word = re.compile(r"[a-z]{3,}|[A-Za-z]+([_. ][A-Za-z]+)+").fullmatch
     worded = all(map(word, first)) and not any(map(word, ids))
-    return worded or are_names([cell for cell in first if not cell.isupper()], sorted(ids), 1)
+    return worded or are_names(
+        [cell for cell in first if cell.isalpha() and not cell.isupper()], sorted(ids), 1
+    )

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from operator import itemgetter
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,7 @@ SPREADSHEET_ERRORS = ("#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", 
 NO_NUMBER = {"", "-", "?", ".", "na", "n/a", "nan", "none", "null", "inf", "-inf", "infinity"}
 PADDING = " \t\n\0\xa0\u2007\u202f\u3000\u200b\ufeff"
 THOUSANDS = str.maketrans("'’−", "  -")
+Cells = list[list[str]] | NDArray[np.object_]  # rows; an array where all are equally long
 DECIMAL_MARKS = {".": ",", ",": "."}  # each with the mark that then groups thousands
 
 
@@ -49,12 +50,12 @@ def is_number(cell: str) -> bool:
     return not cell[:1].isalpha() and any(number(cell, mark) is not None for mark in DECIMAL_MARKS)
 
 
-def trimmed(cells: list[str]) -> list[str]:
+def trimmed(cells: Iterable[str]) -> list[str]:
     """A row without its cells' padding, and without empty cells at its end."""
-    cells = [cell.strip(PADDING) for cell in cells]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
+    stripped = [cell.strip(PADDING) for cell in cells]
+    while stripped and not stripped[-1]:
+        stripped.pop()
+    return stripped
 
 
 def _plain_numbers(cells: list[str], marks: list[str]) -> NDArray[np.float64] | None:
@@ -78,13 +79,17 @@ class Sheet:
         path: PathLike,
         header: list[str],
         marks: list[str],
-        cells: list[list[str]],
+        cells: Cells,
         lines: Sequence[int],
     ) -> None:
-        self.path, self.header, self.cells, self.lines = path, header, cells, lines
+        self.path, self.header, self._cells, self.lines = path, header, cells, lines
         self.marks = marks  # the file's decimal mark, once known; shared by all its sheets
-        self.widths = set(map(len, cells))
+        self.widths = {cells.shape[1]} if isinstance(cells, np.ndarray) else set(map(len, cells))
         self.width = max(self.widths, default=0)
+
+    @cached_property
+    def cells(self) -> list[list[str]]:
+        return self._cells.tolist() if isinstance(self._cells, np.ndarray) else self._cells
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -114,8 +119,8 @@ class Sheet:
 
     def raw(self, column: int) -> list[str]:
         """The cells as written; empty where a row is too short."""
-        if column < min(self.widths, default=0):
-            return list(map(itemgetter(column), self.cells))
+        if isinstance(self._cells, np.ndarray) and column < self.width:
+            return self._cells[:, column].tolist()
         return [cells[column] if column < len(cells) else "" for cells in self.cells]
 
     def rows(self, first: int = 0) -> Iterator[list[str]]:
@@ -164,7 +169,7 @@ class Sheet:
     def matrix(self, columns: Sequence[int]) -> NDArray[np.float64]:
         """The `numbers` of several columns, rows × columns."""
         if max(columns, default=0) < min(self.widths):
-            values = _plain_numbers([cells[column] for cells in self.cells for column in columns], self.marks)
+            values = _plain_numbers([row[column] for row in self.cells for column in columns], self.marks)
             if values is not None:
                 return values.reshape(len(self), len(columns))
         return np.array([self.numbers(column) for column in columns]).T

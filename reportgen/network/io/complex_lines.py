@@ -17,11 +17,11 @@ from reportgen.network.io.ids import UNIPROT, split_list
 LineLayout = Literal["members", "named", "scored", "named-scored", "gmt"]
 # The ends of a line from which each layout takes a cell that is no member: 0 is the first, −1 the last.
 MARGINS = {"members": (), "named": (0,), "scored": (-1,), "named-scored": (0, -1), "gmt": (0, 0)}
-NAME = re.compile(r"(?i)\s|:$|complex|^(cluster|cpx|module|community|group|set)[\W_]*\d")
+NAME = re.compile(r"(?i)\s|:$|complex|^(cluster|module|community)|^(cpx|group|set)[\W_]\d")
 DESCRIPTION = re.compile(
     r"://|[a-z]{3}\s|\s[a-z]{2}|(?i:^(na|n/a|none|null|desc|description|complex|cluster|-|)$)"
 )
-SYSTEMATIC_IDS = (UNIPROT, r"Y[A-P][LR]\d{3}[CW](-[A-Z])?|Q0\d{3}", r"ENS[A-Z]*\d{11}(\.\d+)?", r"\d+")
+ACCESSION = re.compile(rf"{UNIPROT}|Y[A-P][LR]\d{{3}}[CW](-[A-Z])?|Q0\d{{3}}|ENS[A-Z]*\d{{11}}(\.\d+)?")
 FRACTION = re.compile(r"-?\d*[.,]\d*[1-9]\d*([eE][-+]?\d+)?|[\d.]+[eE]-\d+")
 MANY = 10  # lines, in which a pattern is no accident
 
@@ -34,6 +34,14 @@ class Margin(NamedTuple):
 
     kind: Kind
     cells: list[str]
+
+
+def regrouped(cells: list[str], separator: str) -> list[str]:
+    """A line's own signs overrule the file's separator: `Cluster 1: A, B`, `['A', 'B']` or `A(2)|B(1)`."""
+    line = separator.join(cells)
+    if separator != "\t" and (named := re.fullmatch(r"([^,;]+?:) +(.+)", line)):
+        return [named[1], named[2]]
+    return [line] if re.fullmatch(r"[\[{(].*[\]})]|(\w+\(\d+\)\|)+\w+\(\d+\)", line) else cells
 
 
 def peel(lines: list[list[str]], layout: LineLayout | None, is_protein: IsProtein | None) -> list[Margin]:
@@ -125,9 +133,8 @@ def _kind_of_words(column: list[str], others: list[str], is_protein: IsProtein |
         return "name"
     if 2 * in_network > n or most([cell in ids for cell in column]):
         return "member"
-    for pattern in SYSTEMATIC_IDS:
-        systematic = re.compile(pattern).fullmatch
-        if n > 2 and all(map(systematic, ids)) and not any(map(systematic, column)):
+    for is_id in (ACCESSION.fullmatch, str.isdigit):
+        if n > 2 and all(map(is_id, ids)) and not any(map(is_id, column)):
             return "name"
     stems = {cell.rstrip(DIGITS) for cell in column}
     serial = (
@@ -136,7 +143,7 @@ def _kind_of_words(column: list[str], others: list[str], is_protein: IsProtein |
     if serial and stems.isdisjoint(
         name.rstrip(DIGITS) for name in ids
     ):  # `C1`, `C2`; but also `E2F1`, `E2F2`
-        return "name" if n >= MANY or len(min(stems)) == 1 or is_protein else "unclear"
+        return "name" if n >= MANY or len(min(stems)) == 1 or (is_protein and not in_network) else "unclear"
     if _is_foreign(column, others, is_protein) and 4 * in_network <= n:
         return "name" if n >= MANY else "unclear"
     return "member"

@@ -203,6 +203,7 @@ def _without_headings(
     if (
         len(header) > 1
         and len(sample.widths) == 1
+        and not any(split_list(cell)[1:] and not PHRASE.search(cell) for cell in sample.cells[0])
         and not any(re.search(r"\d|(?i:b)$", h) for h in header[1:])
     ):
         raise InputError(f"has the unknown headings {shown(', '.join(header))}", remedy, table.path)
@@ -224,6 +225,8 @@ def _column_of_complexes(sample: Sheet, is_protein: IsProtein | None, remedy: st
     if most([split_list(cell)[1:] for cell in columns[1 - group]]):
         return None  # lists of members beside a size or a score
     names = sorted(set(columns[group]))
+    if all(map(complex_lines.ACCESSION.fullmatch, names)):
+        return None
     if is_protein and all(map(is_protein, names)) and not all(map(is_number, names)):
         raise sample.error(
             0, f"{shown(columns[group][0])} may be a complex, or one protein of a dimer", remedy
@@ -238,7 +241,7 @@ def _from_lines(
     numbers: list[int] = []
     entries = 0
     for sheet in found.body.sheets():
-        lines += sheet.rows()
+        lines += (complex_lines.regrouped(cells, found.body.table.separator) for cells in sheet.rows())
         numbers += sheet.lines
         entries += sum(map(len, sheet.cells))
         check_limit(entries, MAX_ENTRIES, "entries", found.path)

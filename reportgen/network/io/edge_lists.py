@@ -19,8 +19,10 @@ WEIGHTS = (
     "weight", "combinedscore", "score", "stringdbscore", "confidence", "probability", "prob",
     "miscore", "pint", "w",
 )  # fmt: skip
-SMALLER_IS_STRONGER = r"^(?!.*log)(.*(fdr|pval|qval|distance).*|e(val|value)|p?adjp?|pep|pni|pw|rank)$"
-NOT_A_WEIGHT = rf"{SMALLER_IS_STRONGER}|^[pqe]$|pubmed|pmid|year|tax|organism|rank|index|id$|betweenness"
+SMALLER_IS_STRONGER = (
+    r"^(?!.*log)(.*(fdr|falsediscovery|pval|qval|padj|distance).*|e(val|value)|adjp|pep|pni|pw|rank)$"
+)
+NOT_A_WEIGHT = rf"{SMALLER_IS_STRONGER}|^[pqe]$|pubmed|pmid|year|tax|organism|rank|index|id$"
 RELATION_HEADINGS = (
     "interaction",
     "sharedinteraction",
@@ -30,7 +32,8 @@ RELATION_HEADINGS = (
     "networkgroup",
 )
 RELATION = re.compile(r"p[pdrm]|ppi|gl|interacts(with)?|incomplexwith|binds|physical|genetic|controls.*")
-EDGE_NAME = re.compile(r"(.+?) \((.+?)\) (.+)")  # Cytoscape's `source (interaction) target`
+CYTOSCAPES_OWN = ("suid", "edgebetweenness")  # columns of numbers that are no weights
+EDGE_NAME = re.compile(r"(.+?) \((.*?)\) (.+)")  # Cytoscape's `source (interaction) target`
 
 
 def choose(found: Format, columns: Columns, header: bool | None) -> Format:
@@ -47,7 +50,7 @@ def choose(found: Format, columns: Columns, header: bool | None) -> Format:
     edge = sample.find("name", "shared name")
     if edge is not None and _holds_edges(sample, edge):
         weight = _weight_column(
-            sample, [c for c in _used_columns(sample) if simple(sample.header[c]) != "suid"]
+            sample, [c for c in _used_columns(sample) if simple(sample.header[c]) not in CYTOSCAPES_OWN]
         )
         return Format(found.body, CYTOSCAPE, {"edge": edge} | weight)
     if _is_sif(sample):

@@ -270,4 +270,6 @@ def _fitting(table: TextTable, layouts: Sequence[Layout]) -> Iterator[Format | N
 def recognise(table: TextTable, layouts: Sequence[Layout], header: bool | None = None) -> Format:
     """The first of `layouts` that fits. If none does, the format has no title and no roles."""
     possible = [layout for layout in layouts if layout.patterns or header is not False]
-    return next(filter(None, _fitting(table, possible)), None) or Format(table.body(header), "", {})
+    found = next(filter(None, _fitting(table, possible)), None) or Format(table.body(header), "", {})
+    found.body.sample()  # refuses a header with no rows
+    return found

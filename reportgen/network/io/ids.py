@@ -11,6 +11,8 @@ MISSING = ("", "-", "None", "null", "nan")
 UNIPROT = r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2}"
 ISOFORM = re.compile(rf"({UNIPROT})-(?:PRO_)?\d+")
 VERSIONED = re.compile(r"(ENS[A-Z]*\d{11}|[ANWXY][MP]_\d{6,}|AT[1-5CM]G\d{5})\.\d+")
+ONE_WORD = re.compile(r"[\w.-]*")
+DECORATED = re.compile(r"[|.]|\d-[P\d]")  # may hold a prefix, a version or an isoform
 SEQUENCE_ID = re.compile(r"(sp|tr|gi|ref)\|")
 # fmt: off
 SPECIES = (
@@ -44,7 +46,7 @@ def parent(name: str) -> str:
 
 def spellings(name: str) -> list[str]:
     """The id, then the bare ones in `sp|P12345|NAME`, `4932.YAL001C`, `ENSG00000143933.16` or `604.0`."""
-    if name.isalnum():
+    if not DECORATED.search(name):
         return [name]
     bare = re.sub(r"^\d+\.(?=\D)|(?<=\d)\.0$", "", name)
     forms = [name, *filter(None, name.split("|")[1:]), bare]
@@ -62,9 +64,9 @@ def split_list(cell: str) -> list[str]:
 
     Gene names such as `ARG5,6`, `IMP2'` and `l(3)mbt` stay whole, and so does `sp|P12345|NAME`.
     """
-    if cell.isalnum():
+    if cell and ONE_WORD.fullmatch(cell):
         return [cell]
-    if re.fullmatch(r"[\[{].*[\]}]|\(.*,.*\)", cell):
+    if re.fullmatch(r"[\[{].*[\]}]|\([^()]*\)", cell):
         cell = re.sub(r"(?<![\w')])'([^']*)'", r"\1", cell[1:-1])
     words = re.split(r"[\s;]|(?<![A-Z]\d),|,(?!\d\b)", cell.replace('"', ""))
     items = [

@@ -44,11 +44,13 @@ def one_pair_per_row(found: Format, sheet: Sheet) -> tuple[Format, Sheet]:
         return found, Sheet(sheet.path, [], sheet.marks, [cells for _, cells in rows], [n for n, _ in rows])
     if "edge" in found.roles:
         width, split = max(sheet.width, len(sheet.header)), []
-        for row, (name, cells) in enumerate(zip(sheet.text(found.roles["edge"]), sheet.cells)):
+        for row, (name, cells) in enumerate(
+            zip(sheet.text(found.roles["edge"], required=False), sheet.cells)
+        ):
             edge = EDGE_NAME.fullmatch(name)
-            if not edge:
+            if name and not edge:
                 raise sheet.error(row, f"{shown(name)} names no edge", "Write `source (interaction) target`")
-            split.append([*cells, *[""] * (width - len(cells)), *edge.groups()])
+            split.append([*cells, *[""] * (width - len(cells)), *(edge.groups() if edge else ["", "", ""])])
         roles = found.roles | {"a": width, "type": width + 1, "b": width + 2}
         return found._replace(roles=roles), Sheet(sheet.path, sheet.header, sheet.marks, split, sheet.lines)
     return found, sheet

@@ -21,6 +21,7 @@ class Matcher:
             Protein((name,), (), "") for name in ids if name not in self.described and spellings(name)[1:]
         ]
         self.own = Names([*self.described.values(), *decorated])
+        self._entries: dict[tuple[Names, str], Protein | None] = {}
         # Where several of the network's ids stand for one protein, its own id comes before an alias.
         self.in_network: dict[tuple[Names, str], str] = {}
         for table in tables:
@@ -30,8 +31,10 @@ class Matcher:
                     self.in_network[table, owner.ids[0]] = name
 
     def _entry(self, table: Names, name: str) -> Protein | None:
-        forms = [*spellings(name), *(self.described[name].aliases if name in self.described else ())]
-        return next(filter(None, map(table.owner, forms)), None)
+        if (table, name) not in self._entries:
+            forms = [*spellings(name), *(self.described[name].aliases if name in self.described else ())]
+            self._entries[table, name] = next(filter(None, map(table.owner, forms)), None)
+        return self._entries[table, name]
 
     def entries(self, name: str) -> list[Protein]:
         """What the tables of names, then the network's file, say of a protein."""

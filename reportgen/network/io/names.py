@@ -10,7 +10,7 @@ from reportgen.core.tables.reader import TextTable
 from reportgen.core.tables.shape import is_index, most
 from reportgen.core.tables.sheet import Sheet, simple
 from reportgen.network.io.formats import NAMES, PROTEIN, Format, Report, check_limit, nothing_left, recognise
-from reportgen.network.io.ids import MISSING, Protein, spellings, split_list
+from reportgen.network.io.ids import MISSING, ONE_WORD, Protein, spellings, split_list
 
 MAX_BYTES = 512 * MIB
 MAX_IDS = 8_000_000
@@ -73,7 +73,7 @@ def _unnamed(found: Format) -> Format:
 
 def _ids(cell: str) -> list[str]:
     """The ids in a cell, without the phrases that some tables list among aliases."""
-    if cell.isalnum() or not cell:
+    if ONE_WORD.fullmatch(cell):
         return [] if cell in MISSING else [cell]
     names = (name for part in re.split("[|;]", cell) if not PHRASE.search(part) for name in split_list(part))
     return [name for name in names if name not in MISSING and UNDECODABLE not in name]
@@ -150,7 +150,7 @@ class Names:
         claims = self._claims.get(name.casefold())
         if claims:
             claims = [claim for claim in claims if claim[1] == name] or (claims if any_case else [])
-        if not claims:
-            return None
+        if not claims or len(claims) == 1:
+            return claims[0][2] if claims else None
         best, _, owner = min(claims, key=lambda claim: claim[0])
         return None if any(rank == best and other is not owner for rank, _, other in claims) else owner

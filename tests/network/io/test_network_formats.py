@@ -135,6 +135,7 @@ def test_formats_without_one_in_every_form(tmp_path, layout):
         "  A   B  0.5\n  B   C    2 \n",
         "A\tB 0.5\nB C\t\t2\nB\tC\t2\n",
         "A B 0,5\nB C 2,0\n",
+        "A;X B 0.5\nB C;Y 2\n",
         "A|B|0.5\nB|C|2\n",
         "A, B, 0.5\nB, C, 2\n",
         "My small network\n\nsource target score\nA B 0.5\nB C 2\n",
@@ -157,6 +158,8 @@ def test_edge_lists_as_typed(tmp_path, content):
     [
         ("P1 P2\nP3 P4\n", 2),
         ("gene1 gene2\ngene3 gene4\ngene5 gene6\n", 3),
+        ("Id1 Id2\nId1 Tcf3\nMyog Tcf4\nMax Myc\n", 4),
+        ("Id2 Tcf3\nMyog Tcf4\n", 2),
         ("A B\n", 1),
         ("1 2\n2 3\n3 4\n", 3),
         ("0 1\n2 3\n", 2),
