@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from reportgen.core.errors import InputError
 from reportgen.models import PCA, FisherLDA, NearestCentroid, SparseLDA
 from reportgen.models.discriminant.gram import Gram
-from reportgen.models.discriminant.lasso import lasso
+from reportgen.models.discriminant.lasso import Lassos
 
 seeds = st.integers(0, 10**6)
 shapes = st.sampled_from([(60, 8), (30, 30), (20, 70)])
@@ -105,12 +105,14 @@ def test_many_classes_follow_the_published_steps(shape, k):
 
 
 @given(seeds, shapes, st.floats(0, 1.2))
-def test_the_lasso_equals_scikit_learn_from_any_start(seed, shape, share):
+def test_the_lasso_equals_scikit_learn_whatever_it_solved_before(seed, shape, share):
     peer = pytest.importorskip("sklearn.linear_model").ElasticNet
     rng = np.random.default_rng(seed)
     W, target = rng.normal(size=shape), rng.normal(size=shape[0])
     penalty = (share + 0.01) * np.abs(W.T @ target).max()
-    found = lasso(Gram.of(W, 0.3), W.T @ target, penalty, rng.normal(size=shape[1]))
+    lassos = Lassos(Gram.of(W, 0.3))
+    lassos.solve(W.T @ rng.normal(size=shape[0]), 0.01)
+    found = lassos.solve(W.T @ target, penalty)
     total = penalty + 0.3
     net = peer(total / len(W), l1_ratio=penalty / total, fit_intercept=False, tol=1e-13, max_iter=10**6)
     assert found.converged
@@ -123,6 +125,25 @@ def test_the_curve_equals_one_truncated_fit_per_m(seed, k, l1):
     curve = SparseLDA(l1=l1).fit(X[:40], y[:40]).error_curve(X[40:], y[40:])
     models = [SparseLDA(l1=l1, m=m).fit(X[:40], y[:40]) for m in range(1, 10)]
     assert np.allclose(curve, [1 - model.score(X[40:], y[40:]) for model in models])
+
+
+@given(seeds, shapes, st.integers(1, 3))
+def test_a_lasso_cut_short_is_within_its_bound(seed, shape, steps):
+    rng = np.random.default_rng(seed)
+    W, c = rng.normal(size=shape), rng.normal(size=shape[1])
+    exact = Lassos(Gram.of(W, 0.3)).solve(c, 0.2)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("reportgen.models.discriminant.lasso.MAX_STEPS", steps)
+        short = Lassos(Gram.of(W, 0.3)).solve(c, 0.2)
+    assert exact.error < 1e-9 and np.linalg.norm(short.beta - exact.beta) <= short.error + exact.error
+
+
+def test_a_looser_tolerance_ends_earlier_on_the_same_path():
+    loose, tight = (
+        SparseLDA(l1=0.05, tol=tol).fit(*problem(1, 40, 90, 5)).certificate_ for tol in (1e-3, 1e-7)
+    )
+    assert loose.converged and loose.iterations < tight.iterations / 2
+    assert loose.objective[:2] == tight.objective[:2] and loose.objective[-1] < 0.97 * tight.objective[-1]
 
 
 def test_truncation_keeps_the_largest_weights():
@@ -174,7 +195,7 @@ def test_columns_of_very_different_size_and_one_score_behind_every_label(model):
 
 
 @pytest.mark.parametrize(
-    "settings", [{"l1": 1}, {"l1": -1}, {"m": 0}, {"m": 2.5}, {"gamma": "x"}, {"lam": 0}]
+    "settings", [{"l1": 1}, {"l1": -1}, {"m": 0}, {"m": 2.5}, {"gamma": "x"}, {"lam": 0}, {"tol": 0}]
 )
 def test_bad_settings_are_named(settings):
     with pytest.raises(InputError, match=f"^{next(iter(settings))} is"):

@@ -9,6 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 
+def _solve_ridged(matrix: np.ndarray, ridge: float, right: np.ndarray) -> np.ndarray:
+    ridged = matrix.copy()
+    ridged.flat[:: len(matrix) + 1] += ridge
+    return np.linalg.solve(ridged, right)
+
+
+def _solve_wide(W: np.ndarray, outer: np.ndarray, ridge: float, right: np.ndarray) -> np.ndarray:
+    """Given W Wᵀ as `outer`."""
+    # eq: (W^T W + ρ I)^{−1} = frac{I − W^T (W W^T + ρ I)^{−1} W}{ρ}
+    return (right - W.T @ _solve_ridged(outer, ridge, W @ right)) / ridge
+
+
 class Gram(NamedTuple):
     matrix: np.ndarray  # WᵀW if `formed`, else W
     formed: bool
@@ -19,24 +31,47 @@ class Gram(NamedTuple):
         return cls(W.T @ W, True, ridge) if W.shape[1] <= len(W) else cls(W, False, ridge)
 
     def with_rows(self, rows: np.ndarray) -> "Gram":
-        """The same for W with these rows added."""
-        matrix = self.matrix + rows.T @ rows if self.formed else np.vstack([rows, self.matrix])
-        return self._replace(matrix=matrix)
+        """The same for W with these rows added. It is laid out by columns, which a lasso picks from."""
+        if self.formed:
+            return self._replace(matrix=self.matrix + rows.T @ rows)
+        W = np.empty((len(rows) + len(self.matrix), rows.shape[1]), order="F")
+        return self._replace(matrix=np.concatenate([rows, self.matrix], out=W))
 
     def times(self, vectors: np.ndarray) -> np.ndarray:
         """WᵀW times `vectors`, without the ridge."""
         return self.matrix @ vectors if self.formed else self.matrix.T @ (self.matrix @ vectors)
 
-    def solve(self, right: np.ndarray, columns: np.ndarray | slice = slice(None)) -> np.ndarray:
-        """The solution of (WᵀW + ρI) x = `right`, for W cut down to `columns`."""
+    def solve(self, right: np.ndarray) -> np.ndarray:
+        """The solution of (WᵀW + ρI) x = `right`."""
         if self.formed:
-            return self._solve_ridged(self.matrix[columns][:, columns].copy(), right)
-        W = self.matrix[:, columns]
-        if W.shape[1] <= len(W):
-            return self._solve_ridged(W.T @ W, right)
-        # eq: (W^T W + ρ I)^{−1} = frac{I − W^T (W W^T + ρ I)^{−1} W}{ρ}
-        return (right - W.T @ self._solve_ridged(W @ W.T, W @ right)) / self.ridge
+            return _solve_ridged(self.matrix, self.ridge, right)
+        return _solve_wide(self.matrix, self.matrix @ self.matrix.T, self.ridge, right)
 
-    def _solve_ridged(self, matrix: np.ndarray, right: np.ndarray) -> np.ndarray:
-        matrix.flat[:: len(matrix) + 1] += self.ridge
-        return np.linalg.solve(matrix, right)
+
+class ActiveSystems:
+    """Solves with W cut down to a set A of its columns, for one set after another that differ a little."""
+
+    def __init__(self, gram: Gram) -> None:
+        self.gram = gram
+        self.summed, self.outer = np.zeros(gram.matrix.shape[1], bool), np.zeros((1, 1))
+
+    def _outer_product(self, active: np.ndarray) -> np.ndarray:
+        entering, leaving = (
+            self.gram.matrix[:, changed] for changed in (active > self.summed, active < self.summed)
+        )
+        # eq: W_A W_A^T = W_{A′} W_{A′}^T + ∑_{j "enters"} w_j w_j^T − ∑_{j "leaves"} w_j w_j^T
+        self.summed, self.outer = active, self.outer + entering @ entering.T - leaving @ leaving.T
+        return self.outer
+
+    def solve(self, active: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The x that solves (W_AᵀW_A + ρI) x = `right` for the mask `active`, and WᵀW_A x."""
+        matrix, formed, ridge = self.gram
+        W = matrix[:, active]
+        if formed:
+            x = _solve_ridged(W[active], ridge, right)
+            return x, W @ x
+        if W.shape[1] <= len(W):
+            x = _solve_ridged(W.T @ W, ridge, right)
+        else:
+            x = _solve_wide(W, self._outer_product(active), ridge, right)
+        return x, matrix.T @ (W @ x)

@@ -13,6 +13,7 @@ The search starts from Fisher's directions. Without a lasso penalty they are the
 taken.
 """
 
+from collections.abc import Sequence
 from numbers import Integral
 from typing import NamedTuple
 
@@ -23,13 +24,10 @@ from reportgen.core.errors import InputError
 from reportgen.models.checks import as_number
 from reportgen.models.classifier import warn_unless_converged
 from reportgen.models.discriminant.centroid import Classes, closeness
-from reportgen.models.discriminant.gram import Gram
-from reportgen.models.discriminant.lasso import TOLERANCE as LASSO_TOLERANCE
-from reportgen.models.discriminant.lasso import lasso
+from reportgen.models.discriminant.lasso import Lasso, Lassos
 from reportgen.models.discriminant.lda import Discriminant, Scatter
 
 MAX_ROUNDS = 2000
-TOLERANCE = 1e-7  # of the objective's fall in one round, as a share of the objective
 BLOCK_VALUES = 1 << 21
 
 
@@ -38,6 +36,7 @@ class Alternation(NamedTuple):
     residual: float  # the worst of the last round's lassos
     converged: bool
     objective: tuple[float, ...]  # after each round that lowered it, less its constant term
+    weight_error: float = 0.0  # a bound on each direction's distance from the exact solution of its lasso
 
 
 def lasso_penalties(H: np.ndarray, F: np.ndarray, l1: float) -> np.ndarray:
@@ -49,18 +48,18 @@ def lasso_penalties(H: np.ndarray, F: np.ndarray, l1: float) -> np.ndarray:
 class Round(NamedTuple):
     directions: np.ndarray  # B
     objective: float  # less its constant term
-    residual: float  # the worst of its lassos
+    fits: Sequence[Lasso]
 
 
-def lasso_step(gram: Gram, C: np.ndarray, penalties: np.ndarray, lam: float, start: np.ndarray) -> Round:
-    """The best directions for C = HᵀY. Each lasso is solved divided by λ, as `gram` is."""
+def lasso_step(lassos: Sequence[Lassos], C: np.ndarray, penalties: np.ndarray, lam: float) -> Round:
+    """The best directions for C = HᵀY. Each lasso is solved divided by λ, as its G is."""
     # eq: β_j = argmin_β β^T W̃^T W̃ β − 2 y_j^T H_b β + λ_{1, j} ‖β‖_1
-    fits = [lasso(gram, c / lam, mu / (2 * lam), beta) for c, mu, beta in zip(C.T, penalties, start.T)]
+    fits = [lasso.solve(c / lam, mu / (2 * lam)) for lasso, c, mu in zip(lassos, C.T, penalties)]
     B = np.column_stack([fit.beta for fit in fits])
     # At a lasso's optimum its quadratic term equals cᵀβ − ½λ₁‖β‖₁, which leaves this of the objective.
     # eq: "objective" = ∑_j (frac{1}{2} λ_{1, j} ‖β_j‖_1 − c_j^T β_j)
     objective = penalties @ np.abs(B).sum(axis=0) / 2 - np.vdot(C, B)
-    return Round(B, float(objective), max(fit.residual for fit in fits))
+    return Round(B, float(objective), fits)
 
 
 def nearest_rotation(matrix: np.ndarray) -> np.ndarray:
@@ -79,17 +78,18 @@ def with_momentum(turn: np.ndarray, last: np.ndarray, streak: int) -> np.ndarray
 
 
 def alternate(
-    scatter: Scatter, F: np.ndarray, penalties: np.ndarray, lam: float
+    scatter: Scatter, F: np.ndarray, penalties: np.ndarray, lam: float, tol: float
 ) -> tuple[np.ndarray, Alternation]:
     """The sparse directions B, from Fisher's class means F."""
     H, count = scatter.between, F.shape[1]
     # eq: frac{W̃^T W̃}{λ} = S + frac{H_b^T H_b}{λ}
     gram = scatter.gram.with_rows(H / np.sqrt(lam))
-    best, objectives = Round(np.zeros((H.shape[1], count)), 0.0, 0.0), []
+    lassos = [Lassos(gram) for _ in range(count)]
+    best, objectives = Round(np.zeros((H.shape[1], count)), 0.0, ()), []
     Y, turn, streak = F, np.eye(count), 0
     for rounds in range(1, MAX_ROUNDS + 1):  # noqa: B007
-        trial = lasso_step(gram, H.T @ Y, penalties, lam, best.directions)
-        gained = best.objective - trial.objective > TOLERANCE * abs(trial.objective)
+        trial = lasso_step(lassos, H.T @ Y, penalties, lam)
+        gained = best.objective - trial.objective > tol * abs(trial.objective)
         if trial.objective < best.objective:
             best = trial
             objectives.append(best.objective)
@@ -101,11 +101,15 @@ def alternate(
         # eq: T = rotation(F^T H_b B),  Y = F T′
         last, turn = turn, nearest_rotation(F.T @ (H @ best.directions))
         Y = F @ with_momentum(turn, last, streak)
-    converged = settled and best.residual <= LASSO_TOLERANCE
-    return best.directions, Alternation(rounds, best.residual, converged, tuple(objectives))
+    converged = settled and all(fit.converged for fit in best.fits)
+    residual = max((fit.residual for fit in best.fits), default=0.0)
+    error = max((fit.error for fit in best.fits), default=0.0)
+    return best.directions, Alternation(rounds, residual, converged, tuple(objectives), error)
 
 
-def sparse_directions(scatter: Scatter, lam: float, l1: float) -> tuple[np.ndarray, np.ndarray, Alternation]:
+def sparse_directions(
+    scatter: Scatter, lam: float, l1: float, tol: float
+) -> tuple[np.ndarray, np.ndarray, Alternation]:
     """The directions B, their lasso penalties, and the evidence that they are a solution."""
     values, V = scatter.discriminants()
     F = scatter.between @ V
@@ -113,21 +117,24 @@ def sparse_directions(scatter: Scatter, lam: float, l1: float) -> tuple[np.ndarr
     if not penalties.any():
         # eq: β_j = frac{Λ_j}{Λ_j + λ} v_j "when" λ_1 = 0
         return V * values / (values + lam), penalties, Alternation(0, 0.0, True, ())
-    B, certificate = alternate(scatter, F, penalties, lam)
+    B, certificate = alternate(scatter, F, penalties, lam, tol)
     return B, penalties, certificate
 
 
 class SparseLDA(Discriminant):
     """`gamma` is the ridge γ, `lam` is λ, `l1` sets the lasso penalty from 0 to below 1, and `m` keeps only
-    the m features of largest weight.
+    the m features of largest weight. With three or more classes, the rounds end when one lowers the objective
+    by less than the share `tol` of it.
 
     Learned: `beta_` is B and `lambda1_` its penalties. `weights_` is each feature's size in the whitened
     directions (for two classes, |β| up to a factor), and `ranking_` lists the features from the largest
     weight down.
     """
 
-    def __init__(self, gamma: float = 0.05, l1: float = 0.0, m: int | None = None, lam: float = 1.0) -> None:
-        self.gamma, self.l1, self.m, self.lam = gamma, l1, m, lam
+    def __init__(
+        self, gamma: float = 0.05, l1: float = 0.0, m: int | None = None, lam: float = 1.0, tol: float = 1e-7
+    ) -> None:
+        self.gamma, self.l1, self.m, self.lam, self.tol = gamma, l1, m, lam, tol
 
     def _learn(self, parts: Classes) -> None:
         gamma, l1 = as_number("gamma", self.gamma, zero=True), as_number("l1", self.l1, zero=True)
@@ -137,7 +144,7 @@ class SparseLDA(Discriminant):
             raise InputError(f"m is {self.m!r}", "Give a whole number of at least 1, or None to keep all")
         scatter = Scatter.of(parts, gamma)
         self.beta_, self.lambda1_, self.certificate_ = sparse_directions(
-            scatter, as_number("lam", self.lam), l1
+            scatter, as_number("lam", self.lam), l1, as_number("tol", self.tol)
         )
         warn_unless_converged([self.certificate_._replace(objective=())])
         self.directions_ = scatter.whiten(self.beta_)

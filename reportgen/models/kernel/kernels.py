@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from reportgen.models.batches import blocks
+from reportgen.models.batches import blocks, dot
 from reportgen.models.scaling import CONSTANT
 
 
@@ -20,16 +20,25 @@ def scale_gamma(X: np.ndarray) -> float:
     return 1.0 if is_constant else float(1 / (X.shape[1] * variance))
 
 
+def _with_two_more_columns(rows: np.ndarray, centre: np.ndarray | float) -> np.ndarray:
+    """The centred rows, and room for the two terms that let one product give the whole exponent."""
+    extended = np.empty((len(rows), rows.shape[1] + 2), order="F")
+    np.subtract(rows, centre, out=extended[:, :-2])
+    return extended
+
+
 def rbf_to(B: np.ndarray, gamma: float) -> Callable[[np.ndarray], np.ndarray]:
     """The Gaussian kernel from any rows to those of `B`. Centring keeps large offsets from costing digits."""
     centre = B.mean(axis=0) if len(B) else 0.0
-    B = B - centre
-    right = np.vstack([2 * gamma * B.T, np.ones(len(B)), -gamma * np.einsum("ij,ij->i", B, B)])
+    right = _with_two_more_columns(B, centre)
+    right[:, -2], right[:, -1] = 1, -gamma * dot(right[:, :-2], right[:, :-2])
+    right[:, :-2] *= 2 * gamma
 
     def kernel(A: np.ndarray) -> np.ndarray:
-        A = A - centre
+        left = _with_two_more_columns(A, centre)
+        left[:, -2], left[:, -1] = -gamma * dot(left[:, :-2], left[:, :-2]), 1
         # eq: −γ ‖a − b‖^2 = 2 γ ⟨a, b⟩ − γ ‖a‖^2 − γ ‖b‖^2
-        exponent = np.column_stack([A, -gamma * np.einsum("ij,ij->i", A, A), np.ones(len(A))]) @ right
+        exponent = left @ right.T
         # Values below e^−100 change no sum, and would slow every product that underflows with them.
         # eq: K(a, b) = exp(−γ ‖a − b‖^2)
         return np.exp(exponent.clip(-100, 0, out=exponent), out=exponent)
