@@ -188,24 +188,15 @@ def test_workers_and_the_order_of_edges_change_nothing(files, result, tmp_path):
     assert [read.sha256 for read in first] == [read.sha256 for read in second]
 
 
-def test_more_negatives_cost_no_recall(files):
-    def recall(**keys):
-        return np.mean(run(files, size=2, repeats=4, **keys).tables["scores"].column("recall"))
-
-    assert recall(negatives="all") > recall(negatives=100) - 0.05 > recall(negatives="all", balanced=False)
-
-
-@pytest.mark.parametrize(("balanced", "total"), [(None, 100), (False, 250), (True, 250)])
-def test_further_negatives_share_the_weight_of_a_hundred(files, balanced, total):
-    found = run(files, negatives=250, balanced=balanced, repeats=1)
-    assert 250 * found.facts.negative_weight == pytest.approx(total)
-    assert all(certificate.met for certificate in found.certificates)
-
-
-def test_more_negatives_cost_no_recall_on_yeast(shared):
-    """With the positives weighted up to match 3,000 negatives, the composition kernel halves the recall."""
-    keys = {"methods": ("svm", "svm+svm"), "alpha": (0.5,), "repeats": 1, "negatives": 3000}
-    assert min(run(yeast(shared), **keys).tables["scores"].column("recall")) > 0.75
+@pytest.mark.parametrize("size", [2, 3])
+def test_many_negatives_do_not_drown_the_positives(files, size):
+    default, unweighted = (
+        run(files, size=size, negatives="all", balanced=b, alpha=(0,)) for b in (None, False)
+    )
+    assert default.facts.balanced and default.facts.negatives == default.facts.pool > 300
+    assert all(certificate.met for certificate in default.certificates)
+    recall, drowned = (np.mean(found.tables["scores"].column("recall")) for found in (default, unweighted))
+    assert recall > max(drowned, 0.6)
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,7 @@ class Model(NamedTuple):
 class Design(NamedTuple):
     examples: candidates.Examples
     negatives: int  # drawn for each repeat
-    negative_weight: float  # beside a positive's 1, unless the classes are balanced
+    balanced: bool  # whether the two classes weigh the same
     methods: tuple[Method, ...]
     alphas: tuple[float, ...]
 
@@ -73,16 +73,6 @@ def _examples(settings: Settings, matched: MatchedNetwork) -> candidates.Example
     return found
 
 
-def _negative_weight(positives: int, negatives: int) -> float:
-    """Negatives beyond the paper's number share the weight of those, or of the positives if they are more.
-
-    Further negatives then describe their class better, and change nothing else. At full weight they would
-    make the models call everything negative; and if the few positives were weighted up to match them, the
-    composition kernel would learn those by heart.
-    """
-    return min(1.0, max(PAPER_NEGATIVES, positives) / negatives)
-
-
 def design_for(settings: Settings, matched: MatchedNetwork) -> Design:
     found = _examples(settings, matched)
     positives, pool = len(found.positives), len(found.negatives)
@@ -90,8 +80,10 @@ def design_for(settings: Settings, matched: MatchedNetwork) -> Design:
     if negatives < settings.folds:
         cause = f"there are fewer negatives than folds: {negatives} for {settings.folds}"
         raise InputError(cause, "Lower `folds`, or draw more `negatives`")
-    weight = _negative_weight(positives, negatives) if settings.balanced is None else 1.0
-    design = Design(found, negatives, weight, settings.methods, tuple(map(float, settings.alpha)))
+    # Unweighted, an SVM with far more negatives than positives does best to call everything negative.
+    lopsided = negatives > max(PAPER_NEGATIVES, 5 * positives)
+    balanced = lopsided if settings.balanced is None else settings.balanced
+    design = Design(found, negatives, balanced, settings.methods, tuple(map(float, settings.alpha)))
     held = (positives + negatives) * settings.folds * len(design.alphas)
     if design.fits(settings) > MAX_FITS or held > MAX_HELD:
         raise InputError(

@@ -16,7 +16,6 @@ from reportgen.experiments.complex_classification.design import Design, Model
 from reportgen.experiments.complex_classification.settings import Settings
 from reportgen.models import RVM, SVM, precision
 from reportgen.models.batches import select
-from reportgen.models.checks import ClassWeight
 from reportgen.models.kernel.machine import KernelMachine
 from reportgen.models.rvm import sparse_bayes
 from reportgen.models.svm import programme
@@ -80,7 +79,7 @@ def draw(task: Task, pool: Candidates, repeat: int) -> Sample:
 
 def machine_for(task: Task, model: Model) -> KernelMachine:
     """That of the model's last phase."""
-    weight: ClassWeight = "balanced" if task.settings.balanced else {0: task.design.negative_weight}
+    weight = "balanced" if task.design.balanced else None
     if model.method == "svm+rvm":
         return RVM("linear", class_weight=weight, alpha=model.alpha)
     return SVM("linear", task.settings.C, class_weight=weight, alpha=model.alpha)

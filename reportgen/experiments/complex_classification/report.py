@@ -32,7 +32,7 @@ class Facts(NamedTuple):
     paper_negatives: int
     pool: int  # of negatives
     known_inside_larger: int  # complexes of this size that lie in a larger one, and are no negatives
-    negative_weight: float
+    balanced: bool
     weight_scale: float  # what the models multiply the network's weights by
     has_domains: bool
     candidates: int
@@ -148,7 +148,7 @@ def report(settings: Settings, matched: MatchedNetwork, design: Design, repeats:
         paper_negatives=PAPER_NEGATIVES,
         pool=len(design.examples.negatives),
         known_inside_larger=design.examples.inside_larger - len(design.examples.negatives),
-        negative_weight=design.negative_weight,
+        balanced=design.balanced,
         weight_scale=paper_scale(matched.network),
         has_domains=any(matched.domains),
         candidates=repeats[0].candidates,

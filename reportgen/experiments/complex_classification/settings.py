@@ -23,7 +23,7 @@ class Settings(network_inputs.NetworkSettings):
     C: float = key("The SVMs' cost of a row inside the margin", 1.0, low=1e-6, high=1e6)
     standardise: bool = key("Scale each feature by the training fold's mean and deviation", False)
     balanced: bool | None = key(
-        "Weigh the classes equally (true) or the examples (false); if unset, extra negatives share a weight",
+        "Weigh the classes equally; by default if there are over 100 negatives and over 5 per positive",
         None,
     )
     negatives: int | Literal["all"] = key("Negative examples drawn for each repeat", PAPER_NEGATIVES, low=2)
