@@ -18,6 +18,7 @@ from reportgen.experiments import Context, interface_classification
 from reportgen.experiments.interface_classification import claims
 from reportgen.results import storage
 from reportgen.spec.schema import Source
+from reportgen.structure import features
 from reportgen.structure.classification import labelled
 from reportgen.structure.simulate import peptide, pushed
 
@@ -202,3 +203,6 @@ def test_a_family_on_both_sides_of_the_split_is_refused_and_the_remedy_works(tmp
 def test_labels_that_ask_no_question_are_refused(tmp_path):
     with pytest.raises(InputError, match="too few families"):
         interface_job(tmp_path, interfaces(["biological"] * 20 + ["crystal"]))
+    columns = interfaces(["biological", "crystal"] * 10)
+    with pytest.raises(InputError, match="none of the descriptors"):
+        interface_job(tmp_path, {name: columns[name] for name in ("label", *features.NAMES)})

@@ -145,6 +145,21 @@ def test_sorted_whole_numbers_far_apart_are_refused_and_both_remedies_work(tmp_p
     assert "mass" not in reading(tmp_path, columns, ignore=("mass",)).data.names
 
 
+def test_a_sparse_numbering_of_one_class_after_another_is_refused_in_any_order(tmp_path):
+    numbers = np.random.default_rng(0).integers(3, 12, 60).cumsum()
+    with pytest.raises(
+        InputError, match="'Probe' has whole numbers that run through one class after another"
+    ):
+        reading(tmp_path, shuffled(noise() | {"Probe": numbers}))
+
+
+def test_a_column_headed_group_that_holds_treatments_is_named_and_the_remedy_works(tmp_path):
+    columns = noise() | {"Group": ["drug", "placebo"] * 30}
+    with pytest.raises(InputError, match="too few groups in column 'Group'.*`ignore:`"):
+        table_job(tmp_path, columns)
+    assert table_job(tmp_path, columns, ignore=("Group",)).inputs[0].counts["groups"] == 60
+
+
 def test_the_label_as_a_number_is_no_feature(tmp_path):
     assert reading(tmp_path, noise() | {"target": ROW // 30}).headings.numbering == ["target"]
 

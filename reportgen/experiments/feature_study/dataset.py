@@ -30,12 +30,14 @@ class Dataset(NamedTuple):
         return [len(np.unique(groups[y == c])) for c in range(len(self.classes))]
 
 
-def plan_folds(data: Dataset, settings: StudySettings, path: PathLike, unit: str) -> list[Fold]:
+def plan_folds(
+    data: Dataset, settings: StudySettings, path: PathLike, unit: str, other_remedy: str = ""
+) -> list[Fold]:
     """Every outer fold of every repeat. `unit` is what the groups are called in a message."""
     for name, count in zip(data.classes, data.groups_by_class()):
         if count < LEAST_GROUPS:
             cause = f"class '{name}' has too few {unit}: {count}, and nested validation needs {LEAST_GROUPS}"
-            raise InputError(cause, "Add rows, or merge or remove the class", path)
+            raise InputError(cause, "Add rows, or merge or remove the class" + other_remedy, path)
     if (count := data.groups.max() + 1) < settings.folds:
         raise InputError(f"has {count} {unit}, too few for {settings.folds} folds", "Lower `folds`", path)
     folds = []

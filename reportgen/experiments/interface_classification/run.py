@@ -45,7 +45,10 @@ def prepare(settings: Settings, context: Context) -> Job:
     enough = rows.obligate_or_transient(known).least_families(rows.families(known)) >= LEAST_GROUPS
     studied = known.features is not None and enough
     scoring = held_out.plan(found, tested, settings, is_bundled, obligate_studied=studied)
-    if scoring is None and known.features is None:
+    if not found.descriptors and not len(known.labels):
+        cause = "has no obligate or transient row, and none of the descriptors that the other labels need"
+        raise InputError(cause, "Give `labels` and `structures`, from which they are measured", path)
+    if scoring is None and (known.features is None or not len(known.labels)):
         cause = f"has too few families of any two labels to tell them apart: each needs {LEAST_GROUPS}"
         raise InputError(cause, "Label more interfaces", path)
     study = energies.plan(known, settings, path) if studied or scoring is None else None

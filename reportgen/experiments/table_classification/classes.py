@@ -12,6 +12,7 @@ from reportgen.core.tables.sheet import Sheet, shown, simple
 MAX_CLASSES = 30
 HEADINGS = ("label", "class", "target", "y")
 MISSING = ("na", "n/a", "nan", "?")
+NAME_IT = "Name the column of classes with `label:`"
 
 
 def spelling_key(cell: str) -> str:
@@ -21,25 +22,23 @@ def spelling_key(cell: str) -> str:
 
 def label_column(sample: Sheet, named: str | None) -> int:
     column = sample.need(named) if named else sample.find(*HEADINGS)
-    remedy = "Name the column of classes with `label:`"
     if column is None:
-        raise InputError("has no column named label", remedy, sample.path)
-    if not named and column == sample.find("y") and _may_be_a_coordinate(sample, column):
-        raise InputError(
-            f"has no column named label, and {sample.title(column)} may be a coordinate", remedy, sample.path
-        )
+        raise InputError("has no column named label", NAME_IT, sample.path)
     return column
 
 
-def _may_be_a_coordinate(sample: Sheet, y: int) -> bool:
-    """Whether a column `y` of numbers shows two of three signs that it does not hold the classes."""
+def refuse_coordinate(sample: Sheet, label: int, values: int) -> None:
+    """A column `y` of numbers is not taken for the label if it shows two of three signs against that."""
+    if label != sample.find("y") or not sample.is_numeric(label):
+        return
     beside_x = sample.find("x") is not None
-    many_values = len(set(map(spelling_key, sample.raw(y)))) > 2
     other_classes = any(
         len(set(sample.raw(column))) < len(sample) and not sample.is_numeric(column)
         for column in range(len(sample.header))
     )
-    return sample.is_numeric(y) and beside_x + many_values + other_classes >= 2
+    if beside_x + other_classes + (values > 2) >= 2:
+        cause = f"has no column named label, and {sample.title(label)} may be a coordinate"
+        raise InputError(cause, NAME_IT, sample.path)
 
 
 def read_classes(sheet: Sheet, column: int) -> tuple[list[str], np.ndarray]:

@@ -18,7 +18,7 @@ THINGS = f"{INDIVIDUALS}|sample|specimen|record|case"
 SUFFIX = "id|no|nr|num|number|code|name"
 NUMBERING_HEADINGS = ("index", "idx", "row", "rowid", "rownumber", "no", "nr", "number", "serial")
 MISSING_TIES = 5  # that make one column a numbering; a measurement misses as many about once in 200
-FEW_MISSING_TIES = 2  # that suffice if the values also rise or fall through the whole table
+FEW_MISSING_TIES = 2  # that count if the values are also in order
 MOST_NUMBERINGS = 3  # more, in most of the columns, are measurements turned into ranks
 LEAST_ROWS = 6
 
@@ -40,21 +40,28 @@ def numbering_columns(sheet: Sheet, headings: Mapping[int, str], X: np.ndarray, 
     found = [j for j in whole if _numbers_rows(X[:, j], y, enough)]
     if len(found) > max(MOST_NUMBERINGS, X.shape[1] / 2):
         found = []
-    for j in sorted(set(whole) - set(found)):
-        values = X[:, j]
-        if simple(headings[j]) in NUMBERING_HEADINGS or headings[j] == "#":
-            if len(np.unique(values)) == len(values):
-                found.append(j)
-        elif len(values) >= 2 * LEAST_ROWS and is_monotonic(values):
-            if missing_ties(values) < FEW_MISSING_TIES:
-                cause = f"column {shown(headings[j])} has whole numbers in strict order, as row numbers do"
-                raise InputError(
-                    cause,
-                    "List it under `ignore:` if it names the rows, or under `keep:` if it is measured",
-                    sheet.path,
-                )
-            found.append(j)
-    return sorted(found)
+    others = sorted(set(whole) - set(found))
+    return sorted(found + [j for j in others if _shows_other_signs(sheet, headings[j], X[:, j], y)])
+
+
+def _shows_other_signs(sheet: Sheet, heading: str, values: np.ndarray, y: np.ndarray) -> bool:
+    """For whole numbers too far apart to tell by their ties alone: their heading, or their order."""
+    if len(np.unique(values)) < len(values):
+        return False
+    if simple(heading) in NUMBERING_HEADINGS or heading == "#":
+        return True
+    in_order = len(values) >= 2 * LEAST_ROWS and is_monotonic(values)
+    class_by_class = np.count_nonzero(np.diff(y[values.argsort()])) == y.max()
+    close = missing_ties(values) >= FEW_MISSING_TIES
+    if in_order and close:
+        return True
+    if in_order or (class_by_class and close):
+        how = "in strict order" if in_order else "that run through one class after another"
+        remedy = "List it under `ignore:` if it names the rows, or under `keep:` if it is measured"
+        raise InputError(
+            f"column {shown(heading)} has whole numbers {how}, as row numbers do", remedy, sheet.path
+        )
+    return False
 
 
 def is_whole(values: np.ndarray) -> bool:

@@ -46,16 +46,19 @@ class Reading(NamedTuple):
 
 def read(settings: Settings) -> Reading:
     table = open_table(settings.table.path)
-    roles = _roles(table.sample(), settings)
+    sample = table.sample()
+    roles = _roles(sample, settings)
     text = [column for column in (roles.label, roles.group, *roles.names) if column is not None]
     sheet, X = table.read(text, roles.features, MAX_ROWS)
     class_names, y = classes.read_classes(sheet, roles.label)
+    if not settings.label:
+        classes.refuse_coordinate(sample, roles.label, len(class_names))
     _check_magnitudes(sheet, roles.features, X)
 
     numbering = _numbering(sheet, roles, X, y)
     features = [column for column in roles.features if column not in numbering]
     X = _compacted(X, np.isin(roles.features, features))
-    roles = roles._replace(features=_some(features, sheet))
+    roles = roles._replace(features=_at_least_one(features, sheet))
     if roles.group is None and (group := groups.individuals_column(sheet, roles.names)) is not None:
         roles = roles._replace(group=group, names=[column for column in roles.names if column != group])
     keys = groups.group_keys([""] * len(y) if roles.group is None else sheet.raw(roles.group))
@@ -108,10 +111,10 @@ def _roles(sample: Sheet, settings: Settings) -> Roles:
         group = next((column for column in usual if column not in {None, label, *ignored, *kept}), None)
     others = sorted(set(range(len(sample.header))) - {label, group, *ignored})
     features = [column for column in others if column in kept or _is_measured(sample, column)]
-    return Roles(label, group, _some(features, sample), sorted(set(others) - set(features)), kept)
+    return Roles(label, group, _at_least_one(features, sample), sorted(set(others) - set(features)), kept)
 
 
-def _some(features: list[int], sheet: Sheet) -> list[int]:
+def _at_least_one(features: list[int], sheet: Sheet) -> list[int]:
     if not features:
         remedy = (
             "Give a row per example and a column per feature; `keep:` lists any that look like identifiers"

@@ -25,8 +25,14 @@ class Facts(NamedTuple):
 def prepare(settings: Settings, context: Context) -> Job:
     reading = read(settings)
     data = reading.data
-    unit = f"groups in column {shown(reading.headings.group)}" if reading.headings.group else "distinct rows"
-    folds, methods = plan_folds(data, settings, settings.table.path, unit), common_learners(data, settings)
+    unit, other_remedy = "distinct rows", ""
+    if group := reading.headings.group:
+        unit = f"groups in column {shown(group)}"
+        other_remedy = (
+            "" if settings.group else ". If that column marks no related rows, list it under `ignore:`"
+        )
+    folds = plan_folds(data, settings, settings.table.path, unit, other_remedy)
+    methods = common_learners(data, settings)
 
     def run() -> Result:
         return _result(run_study(data, settings, folds, methods, context.workers), reading)
