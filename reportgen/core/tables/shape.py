@@ -186,10 +186,11 @@ def find_header(head: Sequence[Row], separator: str, stated: bool | None) -> tup
 
     wide = [row for row in rows[:first] if sum(map(bool, row.cells)) >= max(2, data.width - 1)]
     wide = [row for row in wide if len(row.cells) == data.width] or wide
-    named = [row for row in wide if data.is_named(row.cells)]
-    if named:
-        return named[-1], 0
-    for row in ([row for row in wide if row.line >= rows[start].line] or wide)[:1]:
+    untitled = [row for row in wide if row.line >= rows[start].line] or wide
+    for row in untitled + wide:
+        if data.is_named(row.cells):
+            return row, 0
+    for row in untitled[:1]:
         if data.has_words_for_numbers(row.cells) and (len(row.cells) <= data.width or separator != " "):
             return row, 0
 

@@ -1,6 +1,7 @@
 """A network from a file: find its format, collect its rows, name each protein once, merge the pairs."""
 
 import re
+from array import array
 from collections import Counter, defaultdict
 from itertools import compress, count
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.core.arrays import run_starts
+from reportgen.core.errors import InputError
 from reportgen.core.files import PathLike
 from reportgen.core.tables.lines import MAX_LINES
 from reportgen.core.tables.reader import TextTable
@@ -33,6 +35,7 @@ MAX_PUBLICATIONS = 1_000_000
 MAX_WEIGHT = 1e15
 STRING = "STRING download"
 ITSELF = "rows dropped: a protein with itself"
+LIGHT = "dropped: weight below {:g}"
 Pairs = NDArray[np.int32]  # 2 × rows
 
 
@@ -51,6 +54,13 @@ class Rows(NamedTuple):
     citations: NDArray[np.intp]  # 2 × citations: a row and a publication
     described: dict[str, Protein]
 
+    def where(self, keep: Mask) -> "Rows":
+        if keep.all():
+            return self
+        cited, papers = self.citations[:, keep[self.citations[0]]]
+        citations = np.array([np.searchsorted(np.flatnonzero(keep), cited), papers])
+        return self._replace(pairs=self.pairs[:, keep], weights=self.weights[keep], citations=citations)
+
 
 def parse_network(
     path: PathLike,
@@ -65,43 +75,35 @@ def parse_network(
     rows = _collect(found, organism, min_weight is not None, counts)
     members = _members(found, rows, counts)
     leaders = _leaders(members)
-    names = sorted(set(leaders))
-    number = {name: i for i, name in enumerate(names)}
-    pairs = np.array([number[name] for name in leaders], dtype=np.int32)[rows.pairs]
-    keep = np.ones(len(rows.weights), bool)
-    _drop(keep, (pairs[0] == pairs[1]) | _share_a_member(members, rows.pairs), ITSELF, counts)
+    described = _described(rows, members, leaders)
+    rows = _between_leaders(rows, members, leaders, counts)
 
     # Scores and counts are on different scales, so one row without a score puts the whole file on counts.
-    weights, meaning = rows.weights, interactions.weighting(found)
-    if np.isnan(weights[keep]).any():
-        cited, papers = rows.citations[:, keep[rows.citations[0]]]
-        (pairs, weights), meaning = _count_publications(pairs[:, cited], papers), "distinct publications"
-        keep = np.ones(len(weights), bool)
-    if min_weight:
-        _drop(keep, weights < min_weight, f"dropped: weight below {min_weight:g}", counts)
-    _drop(keep, weights <= 0, "dropped: weight not above 0", counts)
-    if not keep.any():
+    meaning = interactions.weighting(found)
+    if np.isnan(rows.weights).any():
+        rows, meaning = _weighed_by_publications(rows), "distinct publications"
+    rows = _heavy_enough(rows, min_weight, counts)
+    if not len(rows.weights):
         raise nothing_left("pair of proteins", counts, path, organism)
 
-    proteins = _described(rows, members, leaders)
-    del rows
-    pairs, weights = pairs.compress(keep, axis=1), weights[keep]
-    network, conflicts = merge(names, pairs[0], pairs[1], weights)
-    counts["repeats of a pair"] = len(weights) - len(network.edges)
+    network, conflicts = merge(rows.names, rows.pairs[0], rows.pairs[1], rows.weights)
+    counts["repeats of a pair"] = len(rows.weights) - len(network.edges)
     counts["pairs with conflicting weights"] = conflicts
     spellings = len(network.proteins) - len(set(map(str.casefold, network.proteins)))
     counts["ids kept apart from another that differs only in letter case"] = spellings
     noted = dict(+counts)
-    if min_weight and f"dropped: weight below {min_weight:g}" not in noted:
+    if min_weight and not counts[LIGHT.format(min_weight)]:
         noted[
-            f"dropped: weight below {min_weight:g}, as weights are {weights.min():g} to {weights.max():g}"
+            f"{LIGHT.format(min_weight)}, as weights are {rows.weights.min():g} to {rows.weights.max():g}"
         ] = 0
     noted |= {"proteins": len(network.proteins), "edges": len(network.edges)}
     report = Report(f"{found.title}; weight: {meaning}", noted)
-    return NetworkFile(network, report, [one for one in proteins if one.ids[0] in network.index])
+    return NetworkFile(network, report, [one for one in described if one.ids[0] in network.index])
 
 
 def _format(path: PathLike, columns: Columns, header: bool | None) -> Format:
+    if header not in (None, True, False):
+        raise InputError(f"`header` is {header!r}", "Give True or False")
     declared = recognise(TextTable(path), NETWORKS, header)
     found = interactions.with_grades(edge_lists.choose(declared, columns, header))
     if found.title not in (STRING, edge_lists.EDGE_LIST):
@@ -124,12 +126,8 @@ def _collect(file: Format, organism: str | int | None, negative_allowed: bool, c
     numbers: dict[str, int] = defaultdict(count().__next__, {"": -1, "-": -1})
     papers: dict[str, int] = defaultdict(count().__next__)
     other_ids: dict[str, tuple[str, str]] = {}
-    all_pairs, all_weights, citations = (
-        [np.zeros((2, 0), np.int32)],
-        [np.zeros(0)],
-        [np.zeros((2, 0), np.intp)],
-    )
-    width, kept = commonest(list(map(len, file.body.sample().cells)))[0], 0
+    all_pairs, all_weights, citations = array("i"), array("d"), array("q")  # these grow in place
+    width = commonest(list(map(len, file.body.sample().cells)))[0]
     for block in file.body.sheets():
         found, sheet = interactions.one_pair_per_row(file, block)
         ends = {end: interactions.proteins(found, sheet, end) for end in "ab"}
@@ -142,29 +140,30 @@ def _collect(file: Format, organism: str | int | None, negative_allowed: bool, c
             _drop(keep, unwanted, reason, counts)
         _drop(keep, pairs[0] == pairs[1], ITSELF, counts)
 
-        weights = np.where(keep, interactions.weights(found, sheet, keep), 0)
+        weights = np.where(keep, interactions.weights(found, sheet, keep), 0.0)
         _check_weights(sheet, weights, negative_allowed)
-        all_pairs.append(pairs.compress(keep, axis=1))
-        all_weights.append(weights[keep])
         if "publication" in found.roles:
-            cited = compress(interactions.publications(found, sheet), keep)
-            pairs_of = [(row, papers[paper]) for row, listed in enumerate(cited, kept) for paper in listed]
-            citations.append(np.array(pairs_of, dtype=np.intp).reshape(-1, 2).T)
+            cited = enumerate(compress(interactions.publications(found, sheet), keep), len(all_weights))
+            citations.extend(n for row, listed in cited for paper in listed for n in (row, papers[paper]))
+        all_pairs.frombytes(pairs.T.compress(keep, axis=0).tobytes())
+        all_weights.frombytes(weights[keep].tobytes())
         for end, names in ends.items():
             if f"label_{end}" in found.roles or f"alias_{end}" in found.roles:
                 given = zip(found.cells(sheet, f"label_{end}"), found.cells(sheet, f"alias_{end}"))
                 other_ids.update(compress(zip(names, given), keep))
-        kept += len(all_weights[-1])
         check_limit(len(numbers) - 2, MAX_PROTEINS, "proteins", file.path)
         check_limit(len(papers), MAX_PUBLICATIONS, "publications", file.path)
         check_limit(counts["rows read"], MAX_LINES, "pairs", file.path)
 
-    pairs = np.hstack(all_pairs)
-    used = np.bincount(pairs.ravel(), minlength=len(numbers) - 2) > 0
-    names = list(compress(list(numbers)[2:], used))
-    described = {name: interactions.described(file, name, *given) for name, given in other_ids.items()}
-    renumbered = (used.cumsum(dtype=np.int32) - 1)[pairs]
-    return Rows(names, renumbered, np.concatenate(all_weights), np.hstack(citations), described)
+    pairs, used = np.asarray(all_pairs).reshape(-1, 2).T, np.zeros(len(numbers) - 2, bool)
+    used[pairs] = True
+    return Rows(
+        names=list(compress(list(numbers)[2:], used)),
+        pairs=(used.cumsum(dtype=np.int32) - 1)[pairs],
+        weights=np.asarray(all_weights),
+        citations=np.asarray(citations).reshape(-1, 2).T,
+        described={name: interactions.described(file, name, *given) for name, given in other_ids.items()},
+    )
 
 
 def _check_cells(found: Format, sheet: Sheet, paired: Mask, width: int) -> None:
@@ -219,11 +218,19 @@ def _leaders(members: list[list[str]]) -> list[str]:
     return [min(group, key=lambda p: (p not in alone, -groups[p], p not in first, p)) for group in members]
 
 
-def _share_a_member(members: list[list[str]], pairs: Pairs) -> Mask:
-    grouped = np.array([len(group) > 1 for group in members], dtype=bool)
-    shared = grouped[pairs[0]] | grouped[pairs[1]]
-    shared[shared] = [not set(members[a]).isdisjoint(members[b]) for a, b in pairs[:, shared].T.tolist()]
-    return shared
+def _between_leaders(rows: Rows, members: list[list[str]], leaders: list[str], counts: Counter[str]) -> Rows:
+    """The rows with each name replaced by its leader, less those whose two ends share a protein."""
+    if leaders == rows.names:
+        return rows
+    names = sorted(set(leaders))
+    pairs = np.searchsorted(names, leaders).astype(np.int32)[rows.pairs]
+    shared = pairs[0] == pairs[1]
+    grouped = np.array([len(group) > 1 for group in members])[rows.pairs].any(axis=0)
+    shared[grouped] = [
+        not set(members[a]).isdisjoint(members[b]) for a, b in rows.pairs[:, grouped].T.tolist()
+    ]
+    counts[ITSELF] += int(shared.sum())
+    return rows._replace(names=names, pairs=pairs).where(~shared)
 
 
 def _described(rows: Rows, members: list[list[str]], leaders: list[str]) -> list[Protein]:
@@ -239,10 +246,20 @@ def _described(rows: Rows, members: list[list[str]], leaders: list[str]) -> list
     return [Protein((p,), tuple(sorted(others - {p})), labels.get(p, "")) for p, others in aliases.items()]
 
 
-def _count_publications(pairs: Pairs, papers: NDArray[np.intp]) -> tuple[Pairs, Floats]:
-    """The distinct pairs, and how many distinct papers report each."""
+def _weighed_by_publications(rows: Rows) -> Rows:
+    """A row for each distinct pair, whose weight is the number of distinct papers that report it."""
+    cited, papers = rows.citations
     shape = (MAX_PROTEINS, MAX_PROTEINS, MAX_PUBLICATIONS)
-    distinct = np.unique(np.ravel_multi_index((*np.sort(pairs, axis=0), papers), shape))
+    distinct = np.unique(np.ravel_multi_index((*np.sort(rows.pairs[:, cited], axis=0), papers), shape))
     a, b, _ = np.unravel_index(distinct, shape)
     first = run_starts(a, b)
-    return np.array([a[first], b[first]], dtype=np.int32), np.diff(first, append=len(a)).astype(float)
+    pairs, weights = np.array([a[first], b[first]], np.int32), np.diff(first, append=len(a)).astype(float)
+    return rows._replace(pairs=pairs, weights=weights, citations=rows.citations[:, :0])
+
+
+def _heavy_enough(rows: Rows, min_weight: float | None, counts: Counter[str]) -> Rows:
+    keep = np.ones(len(rows.weights), bool)
+    if min_weight:
+        _drop(keep, rows.weights < min_weight, LIGHT.format(min_weight), counts)
+    _drop(keep, rows.weights <= 0, "dropped: weight not above 0", counts)
+    return rows.where(keep)

@@ -160,6 +160,7 @@ def test_edge_lists_as_typed(tmp_path, content):
         ("gene1 gene2\ngene3 gene4\ngene5 gene6\n", 3),
         ("Id1 Id2\nId1 Tcf3\nMyog Tcf4\nMax Myc\n", 4),
         ("Id2 Tcf3\nMyog Tcf4\n", 2),
+        ("bait prey\nID1 ID2\nMYC MAX\n", 2),
         ("A B\n", 1),
         ("1 2\n2 3\n3 4\n", 3),
         ("0 1\n2 3\n", 2),
