@@ -99,8 +99,9 @@ def _split_grid(lines: list[str], first: int, separator: str) -> Block | None:
     text = "".join(lines)
     if not text.strip() or any(sign in text for sign in '"#`'):
         return None
+    delimiter = None if separator == " " else separator
     try:
-        grid = np.loadtxt(lines, object, comments=None, delimiter=separator.strip(" ") or None, ndmin=2)
+        grid = np.loadtxt(lines, object, comments=None, delimiter=delimiter, ndmin=2, encoding="utf-8")
     except ValueError:
         return None
     return Block(range(first, first + len(lines)), grid) if len(grid) == len(lines) else None
