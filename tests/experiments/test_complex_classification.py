@@ -87,12 +87,11 @@ def test_no_test_label_reaches_either_phase(files, monkeypatch, standardise, met
     settings = settings_for(files, methods=(method,), alpha=(0.5,), standardise=standardise)
     matched, _ = network_inputs.read(settings)
     task = protocol.Task((), settings, matched, design_for(settings, matched))
-    pool, everything = protocol.described(task)
-    sample = protocol.draw(task, pool, 0)
+    sample = protocol.draw(task, 0)
     hidden = np.flatnonzero(sample.fold == 0)
 
     def predict(labels):
-        repeat = protocol.cross_validate(task, sample._replace(labels=labels), everything)
+        [repeat] = protocol.cross_validate(task, [sample._replace(labels=labels)])
         return repeat.models[method, 0.5].scores[hidden]
 
     leaks.assert_no_leak(predict, sample.labels, hidden)
@@ -141,9 +140,9 @@ def test_the_interval_is_never_empty_and_more_repeats_do_not_shrink_it(result):
     for row in result.tables["scores"].records():
         assert 0 <= row["f_measure_low"] < row["f_measure"] < row["f_measure_high"] <= 1
     labels, model = np.repeat([1, 0], [10, 50]), Model("svm", 0.0)
-    sample = protocol.Sample(np.arange(60), None, labels, np.arange(60) % 5)
+    sample = protocol.Sample(np.arange(60), labels, np.arange(60) % 5)
     for count in (1, 30):
-        faultless = [protocol.Repeat(sample, {model: protocol.Validated(labels - 0.5)}, {}, 0)] * count
+        faultless = [protocol.Repeat(sample, None, {model: protocol.Validated(labels - 0.5)}, {}, 0)] * count
         found = {model: performance.Performance.of(model, faultless)}
         estimate = performance.resampled(found, faultless, 0).of(model.column)
         assert estimate.value == 1 and 0.8 < estimate.low < 0.9
@@ -174,6 +173,12 @@ def test_the_domain_kernel_is_tested_only_with_domains(files):
     bare = {role: path for role, path in files.items() if role != "domains"}
     assert run(bare, **keys).claims[-1].verdict == "not tested"
     assert run(files, **keys).claims[-1].verdict != "not tested"
+
+
+def test_repeats_that_share_a_pass_give_the_same_result(files, result, monkeypatch):
+    monkeypatch.setattr(complex_classification, "PATHS_PER_EXAMPLE", 1)
+    monkeypatch.setattr(candidates, "BLOCK", 500)
+    assert run(files) == result
 
 
 def test_workers_and_the_order_of_edges_change_nothing(files, result, tmp_path):

@@ -7,7 +7,7 @@ from reportgen.core.tables.table import Table
 from reportgen.network.graph import Indices, Network
 from reportgen.network.paper import candidates, two_phase
 from reportgen.network.paper.domain_kernel import composition_classes, protein_classes
-from reportgen.network.paper.features import NAMES, Features
+from reportgen.network.paper.features import NAMES, Features, domain_counts
 
 ROWS = [
     ("B", "A", 9),
@@ -56,7 +56,7 @@ def graph() -> list[Step]:
 
 
 def features() -> list[Step]:
-    network, counts = _network(), np.array(list(map(len, DOMAINS)))
+    network, counts = _network(), domain_counts(DOMAINS)
     trimers, dimers = Features(network, counts, 3), Features(network, counts, 2)
     triples = candidates.connected_sets(network, 3)
     lists = dict(zip(("heaviest", "second", "third"), trimers.heaviest.T))
@@ -101,7 +101,7 @@ def phase_two() -> list[Step]:
         np.array([[0.0, 1, -1, 0, 0, 0, 0]]), np.zeros((1, examples.composition.max() + 2))
     )
     scores = machine.scores(everything.features, everything.composition)[0]
-    neighbours = two_phase.neighbour_means(machine, everything, examples.sets)[1]
+    neighbours = two_phase.neighbourhood(machine, everything, examples.sets).sizes
     added = two_phase.second_features(machine, everything, examples)[0][:, 7:]
     columns = {
         "candidate": _spelt(everything.sets),

@@ -36,6 +36,10 @@ class Design(NamedTuple):
         return len(self.examples.positives)
 
     @property
+    def size(self) -> int:
+        return self.examples.positives.shape[1]
+
+    @property
     def sets(self) -> Indices:
         """The positives, then the whole pool of negatives."""
         return np.concatenate([self.examples.positives, self.examples.negatives])

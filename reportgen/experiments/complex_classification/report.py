@@ -43,16 +43,18 @@ def _spelt(sets: Indices, names: Sequence[str]) -> list[str]:
     return [" ".join(names[p] for p in members) for members in sets.tolist()]
 
 
-def _drawn(matched: MatchedNetwork, repeats: Sequence[Repeat]) -> tuple[Indices, dict[str, Floats]]:
+def _drawn(
+    matched: MatchedNetwork, design: Design, repeats: Sequence[Repeat]
+) -> tuple[Indices, dict[str, Floats]]:
     """The rows of `Design.sets` that these repeats drew, and their features in the network's own unit."""
     rows, first = np.unique(np.concatenate([repeat.sample.rows for repeat in repeats]), return_index=True)
-    features = np.concatenate([repeat.sample.examples.features for repeat in repeats])[first]
-    names, scale = NAMES[repeats[0].sample.examples.sets.shape[1]], paper_scale(matched.network)
+    features = np.concatenate([repeat.features for repeat in repeats])[first]
+    names, scale = NAMES[design.size], paper_scale(matched.network)
     return rows, {name: x if name in OF_DOMAINS else x / scale for name, x in zip(names, features.T)}
 
 
 def _features_table(matched: MatchedNetwork, design: Design, repeats: Sequence[Repeat]) -> Table:
-    _, features = _drawn(matched, repeats)
+    _, features = _drawn(matched, design, repeats)
     columns: dict[str, Any] = {"feature": list(features)}
     by_class = np.split(np.column_stack(list(features.values())), [design.positives])
     for label, rows in zip(("positive", "negative"), by_class):
@@ -65,7 +67,7 @@ def _known_table(matched: MatchedNetwork, design: Design, repeats: Sequence[Repe
     """The known complexes, from the lowest mean score up."""
     scores = np.array([repeat.models[best].scores[: design.positives] for repeat in repeats])
     order = np.argsort(scores.mean(axis=0).round(6), kind="stable")
-    sets, features = design.sets[order], _drawn(matched, repeats[:1])[1]
+    sets, features = design.sets[order], _drawn(matched, design, repeats[:1])[1]
     return Table.from_columns(
         {
             "proteins": _spelt(sets, matched.ids),
@@ -80,7 +82,7 @@ def _known_table(matched: MatchedNetwork, design: Design, repeats: Sequence[Repe
 def _examples_and_predictions(
     matched: MatchedNetwork, design: Design, repeats: Sequence[Repeat]
 ) -> dict[str, Table]:
-    listed, features = _drawn(matched, repeats)
+    listed, features = _drawn(matched, design, repeats)
     sets, samples = design.sets[listed], [repeat.sample for repeat in repeats]
     examples = {
         "example": np.arange(len(listed)) + 1,
@@ -99,8 +101,8 @@ def _examples_and_predictions(
     return {"examples": Table.from_columns(examples), "predictions": Table.from_columns(predictions)}
 
 
-def _counts_table(matched: MatchedNetwork, design: Design, candidates: int, size: int) -> Table:
-    found, noun = design.examples, NOUNS[size]
+def _counts_table(matched: MatchedNetwork, design: Design, candidates: int) -> Table:
+    found, noun = design.examples, NOUNS[design.size]
     counts = {
         "proteins": len(matched.network.proteins),
         "edges": len(matched.network.edges),
@@ -159,7 +161,7 @@ def report(settings: Settings, matched: MatchedNetwork, design: Design, repeats:
         "curves": performance.curves_table(found),
         "folds": performance.folds_table(found),
         "differences": performance.differences_table(compared),
-        "counts": _counts_table(matched, design, facts.candidates, settings.size),
+        "counts": _counts_table(matched, design, facts.candidates),
         "whole_network": _whole_network_table(design, repeats),
         "features": _features_table(matched, design, repeats),
         "known": _known_table(matched, design, repeats, best),

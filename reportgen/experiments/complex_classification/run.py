@@ -2,16 +2,28 @@
 
 from functools import partial
 
-from reportgen.core.workers import Workers
 from reportgen.experiments import Context, Job, network_inputs
-from reportgen.experiments.complex_classification.design import NOUNS, design_for
-from reportgen.experiments.complex_classification.protocol import Task, described, run_repeat
+from reportgen.experiments.complex_classification.design import NOUNS, Design, design_for
+from reportgen.experiments.complex_classification.protocol import Task, features_of, run_repeats
 from reportgen.experiments.complex_classification.report import report
 from reportgen.experiments.complex_classification.settings import Settings
+from reportgen.network.io.matching import MatchedNetwork
 from reportgen.network.paper import candidates
 from reportgen.results.records import Result
 
-MAX_PATHS_PER_PROCESS = 10_000_000  # about 1 GiB
+MOST_REPEATS_PER_PASS = 10
+PATHS_PER_EXAMPLE = 1000  # that a pass over the network covers in the time that one example's fits take
+
+
+def _passes(settings: Settings, matched: MatchedNetwork, design: Design) -> list[range]:
+    """The repeats that share each pass over the network. They do so only where it outweighs their fits."""
+    paths = candidates.count_paths(matched.network, 3) if settings.size == 3 else 0
+    together = min(
+        1 + paths // (PATHS_PER_EXAMPLE * (design.positives + design.negatives)), MOST_REPEATS_PER_PASS
+    )
+    return [
+        range(settings.repeats)[start : start + together] for start in range(0, settings.repeats, together)
+    ]
 
 
 def prepare(settings: Settings, context: Context) -> Job:
@@ -20,14 +32,12 @@ def prepare(settings: Settings, context: Context) -> Job:
     task = Task(tuple(read.sha256 for read in inputs), settings, matched, design)
 
     def run() -> Result:
-        # Every process holds all the candidates, so a dense network is not copied to each local core.
-        dense = settings.size == 3 and candidates.count_paths(matched.network, 3) > MAX_PATHS_PER_PROCESS
-        workers = Workers() if dense and not context.workers.scheduler else context.workers
+        passes = _passes(settings, matched, design)
         try:
-            repeats = list(workers.map(partial(run_repeat, task), range(settings.repeats), "repeats"))
+            done = list(context.workers.map(partial(run_repeats, task), passes, "passes over the network"))
         finally:
-            described.cache_clear()
-        return report(settings, matched, design, repeats)
+            features_of.cache_clear()
+        return report(settings, matched, design, [repeat for repeats in done for repeat in repeats])
 
     work = (
         f"{design.fits(settings):,} fits: {settings.repeats} repeats of {settings.folds} folds on "

@@ -7,7 +7,7 @@ is found three times, once from each corner, and is kept only where the centre h
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from reportgen.core.arrays import owned_spans
 from reportgen.core.errors import InputError
 from reportgen.network.graph import Floats, Indices, Network, locate
 
-# Trimers are all held in memory, at about 100 bytes a path; dimers only pass over the paths.
+# Each path is a trimer to be scored; dimers only pass over the paths.
 MAX_PATHS = {3: 60_000_000, 2: 1_000_000_000}
 BLOCK = 1 << 16
 
@@ -63,20 +63,24 @@ def paths(network: Network) -> Iterator[Paths]:
         yield Paths(neighbours[first], centre[first], neighbours[second], weights[first], weights[second])
 
 
-def connected_sets(network: Network, size: int) -> Indices:
-    """Every candidate of two or three proteins, one per row, each row in ascending order."""
+def connected_blocks(network: Network, size: int) -> Iterator[Indices]:
+    """Every candidate of two or three proteins, in blocks: one per row, each row in ascending order."""
     if size == 2:
-        return network.edges
-    sets = np.empty((count_paths(network, size), 3), dtype=np.int32)
-    filled = 0
+        yield from np.array_split(network.edges, 1 + len(network.edges) // BLOCK)
+        return
     for i, r, j, _, _ in paths(network):
         # eq: "keep" i–r–j "if" r < i "or" (i, j) ∉ E
         keep = (r < i) | (network.find(i, j) < 0)
         i, r, j = i[keep], r[keep], j[keep]
         lowest, middle, highest = np.minimum(i, r), np.clip(r, i, j), np.maximum(j, r)
-        sets[filled : filled + len(i)] = np.stack([lowest, middle, highest], axis=1)
-        filled += len(i)
-    return cast(Indices, sets[:filled])  # 32 bits hold a protein's number, at half the memory
+        yield np.stack([lowest, middle, highest]).T
+
+
+def connected_sets(network: Network, size: int) -> Indices:
+    """All the blocks as one array."""
+    if size == 3:
+        count_paths(network, size)
+    return np.concatenate([np.zeros((0, size), np.intp), *connected_blocks(network, size)])
 
 
 def inside(network: Network, complexes: Sequence[Sequence[int]], size: int) -> Indices:

@@ -30,7 +30,11 @@ def composition_classes(classes: Indices, sets: Indices) -> Indices:
     read as the digits of one number, in a base K above every class.
     """
     base = int(classes.max()) + 1
-    digits = np.sort(classes.astype(np.int32)[sets], axis=1)
+    members = classes[sets.T]
+    lowest, highest = members.min(axis=0), members.max(axis=0)
+    digits = (
+        (lowest, highest) if len(members) == 2 else (lowest, members.sum(axis=0) - lowest - highest, highest)
+    )
     # eq: g(x) = ∑_m c_{(m)} K^{|x| − m}
     # eq: K_c(x, x′) = 1 "if" g(x) = g(x′), "else" 0
-    return np.asarray(np.ravel_multi_index(tuple(digits.T), (base,) * sets.shape[1]))
+    return np.asarray(np.ravel_multi_index(digits, (base,) * len(digits)))

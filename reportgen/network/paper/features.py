@@ -41,6 +41,11 @@ def in_paper_unit(network: Network) -> Network:
     return network.reweighted(network.weights * paper_scale(network))
 
 
+def domain_counts(domains: Sequence[Sequence[str]]) -> Indices:
+    """Each protein's domain hits. A repeated domain counts each time."""
+    return np.array([len(hits) for hits in domains])
+
+
 def leading(values: Floats, starts: Indices, count: int, nothing: float) -> Floats:
     """The `count` largest values of each run, largest first, one row per run. Short runs end in `nothing`."""
     values, positions = values.copy(), np.arange(len(values))
@@ -100,8 +105,8 @@ class CommonNeighbours(NamedTuple):
         return np.where(found >= 0, found, len(self.pairs))
 
 
-# The weights inside many candidates: an array for each pair (a, b) of positions in a candidate.
-Inner = dict[tuple[int, int], Floats]
+Pair = tuple[int, int]  # two positions in a candidate
+Inner = dict[Pair, Floats]  # the weights inside many candidates
 
 
 def of_member(inner: Inner, a: int) -> list[Floats]:
@@ -136,6 +141,9 @@ class Features:
         self.heaviest = leading(weights, network.starts[:-1], size, 0)
         self.lightest = leading(-weights, network.starts[:-1], size, -np.inf)  # negated
         self.common = CommonNeighbours.of(network, size)
+        self.rows_of_edges = self.common.rows(
+            pair_keys(network.edges[:, 0], network.edges[:, 1], len(network.proteins))
+        )
 
     def heaviest_outside(self, x: Indices, inner: Inner) -> Floats:
         # eq: F3 = max_{i ∈ x, r ∉ x} w_{i r}
@@ -147,35 +155,41 @@ class Features:
         least = -np.max([first_left(self.lightest, i, of_member(struck, a)) for a, i in enumerate(x)], axis=0)
         return np.where(np.isinf(least), 0, least)
 
-    def best_shared_neighbour(self, x: Indices, inner: Inner) -> Floats:
+    def best_shared_neighbour(self, rows: dict[Pair, Indices], inner: Inner) -> Floats:
         """The third member k, if there is one, is struck from each pair's list by its own value s(k)."""
         best = []
         for pair in inner:
             third = [np.minimum(*of_member(inner, k)) for k in range(self.size) if k not in pair]
-            best.append(first_left(self.common.shared, self._pair_rows(x, *pair), third))
+            best.append(first_left(self.common.shared, rows[pair], third))
         # eq: F5 = max_{i, j ∈ x, r ∉ x} s_{i j}(r)
         return np.max(best, axis=0)
 
     def most_and_fewest_domains(self, x: Indices) -> tuple[Floats, Floats]:
-        """A protein's count is of domain hits, so a repeated domain counts each time."""
         counts = self.domain_counts[x]
         # eq: F6 = max_{i ∈ x} domains_i
         # eq: F7 = min_{i ∈ x} domains_i
         return counts.max(axis=0), counts.min(axis=0)
 
-    def _pair_rows(self, x: Indices, a: int, b: int) -> Indices:
-        return self.common.rows(pair_keys(x[a], x[b], len(self.network.proteins)))
+    def _look_up(self, i: Indices, j: Indices) -> tuple[Floats, Indices]:
+        """Each pair's weight, and its row of the common neighbours, which an edge knows without a search."""
+        edge = self.network.find(i, j)
+        weights, rows, apart = self.network.weights[edge], self.rows_of_edges[edge], np.flatnonzero(edge < 0)
+        weights[apart] = 0
+        rows[apart] = self.common.rows(pair_keys(i[apart], j[apart], len(self.network.proteins)))
+        return weights, rows
 
     def _columns(self, x: Indices) -> list[Floats]:
-        inner = {(a, b): self.network.weight(x[a], x[b]) for a, b in combinations(range(self.size), 2)}
+        inner, rows = {}, {}
+        for a, b in combinations(range(self.size), 2):
+            inner[a, b], rows[a, b] = self._look_up(x[a], x[b])
         outside = [
             self.heaviest_outside(x, inner),
             self.lightest_outside(x, inner),
-            self.best_shared_neighbour(x, inner),
+            self.best_shared_neighbour(rows, inner),
         ]
         domains = self.most_and_fewest_domains(x)
         if self.size == 2:
-            return [inner[0, 1], *outside, self.common.differences[self._pair_rows(x, 0, 1)], *domains]
+            return [inner[0, 1], *outside, self.common.differences[rows[0, 1]], *domains]
         return [heaviest_inside(inner), lightest_inside(inner), *outside, *domains]
 
     def __call__(self, sets: Indices) -> Floats:

@@ -14,24 +14,23 @@ each neighbour once and the trimer not at all. A dimer is the only candidate wit
 appears twice.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from reportgen.core.arrays import run_starts
+from reportgen.models.batches import blocks
 from reportgen.models.kernel.machine import KernelMachine, fit_all
 from reportgen.models.scaling import Scaler
 from reportgen.network.graph import Floats, Indices, Network, locate, pair_keys
-from reportgen.network.paper.candidates import connected_sets
+from reportgen.network.paper.candidates import connected_blocks, connected_sets
 from reportgen.network.paper.domain_kernel import composition_classes, protein_classes
-from reportgen.network.paper.features import Features
+from reportgen.network.paper.features import Features, domain_counts
 
 # Scores of exactly 0 are common in an unweighted network. Rounding error must not give them a sign.
 ZERO = 1e-6
-SCORES_AT_ONCE = 1 << 16
-CANDIDATES_AT_ONCE = 1 << 21
 
 
 class Candidates(NamedTuple):
@@ -42,25 +41,32 @@ class Candidates(NamedTuple):
     composition: Indices
 
 
+class Describer:
+    """Gives any candidates of a network their features and composition classes.
+
+    Only classes that some example has can get a weight, so those are numbered from 0, and all the others
+    share the next number.
+    """
+
+    def __init__(self, features: Features, domains: Sequence[Sequence[str]], examples: Indices) -> None:
+        self.features, self.classes = features, protein_classes(domains)
+        self.known = np.unique(composition_classes(self.classes, examples))
+
+    def __call__(self, sets: Indices) -> Candidates:
+        number = locate(self.known, composition_classes(self.classes, sets))
+        return Candidates(sets, self.features(sets), np.where(number >= 0, number, len(self.known)))
+
+    def whole_network(self) -> Iterator[Candidates]:
+        """Every candidate, a block at a time: a dense network has too many to hold."""
+        return map(self, connected_blocks(self.features.network, self.features.size))
+
+
 def describe(
     network: Network, domains: Sequence[Sequence[str]], size: int, examples: Indices
 ) -> tuple[Candidates, Candidates]:
-    """The examples, and every candidate of the network.
-
-    Only classes that some example has can get a weight, so those are numbered from 0, and all the
-    others share the next number.
-    """
-    features = Features(network, np.array([len(hits) for hits in domains]), size)
-    classes = protein_classes(domains)
-    known = np.unique(composition_classes(classes, examples))
-
-    def described(sets: Indices) -> Candidates:
-        blocks = np.array_split(sets, 1 + len(sets) // CANDIDATES_AT_ONCE)
-        composition = np.concatenate([locate(known, composition_classes(classes, block)) for block in blocks])
-        composition[composition < 0] = len(known)
-        return Candidates(sets, features(sets), composition)
-
-    return described(examples), described(connected_sets(network, size))
+    """The examples, and every candidate of the network at once."""
+    describer = Describer(Features(network, domain_counts(domains), size), domains, examples)
+    return describer(examples), describer(connected_sets(network, size))
 
 
 class Fits(NamedTuple):
@@ -112,32 +118,32 @@ def fit(
     return Fits(weights, offsets), machines
 
 
-class Groups(NamedTuple):
+class Groups:
     """The proteins of some sets and then their pairs, numbered in one run. Each group has a sum S."""
 
-    proteins: Indices
-    pairs: Indices  # as keys
-    of_members: Indices  # sets × members: the group of each
-    of_pairs: Indices  # sets × pairs of members
-
-    @classmethod
-    def of(cls, sets: Indices, n: int) -> "Groups":
+    def __init__(self, sets: Indices, n: int) -> None:
         """`n` is above the number of every protein."""
         keys = np.stack([pair_keys(i, j, n) for i, j in combinations(sets.T, 2)], axis=1)
-        proteins, pairs = np.unique(sets), np.unique(keys)
-        return cls(proteins, pairs, proteins.searchsorted(sets), len(proteins) + pairs.searchsorted(keys))
+        proteins, self.pairs = np.unique(sets), np.unique(keys)
+        self.first_pair, self.count = len(proteins), len(proteins) + len(self.pairs)
+        self.of_protein = locate(proteins, np.arange(n))
+        self.of_members, self.of_pairs = (
+            self.of_protein[sets],
+            self.first_pair + self.pairs.searchsorted(keys),
+        )
 
-    def holders(self, candidates: Indices, n: int) -> tuple[Indices, Indices]:
+    def holders(self, candidates: Indices) -> tuple[Indices, Indices]:
         """Each group beside each row of `candidates` that holds it, in the order of the groups."""
-        members = list(zip(candidates.T, locate(self.proteins, np.arange(n))[candidates.T]))
-        rows = [np.flatnonzero(group >= 0) for _, group in members]
-        groups = [group[found] for (_, group), found in zip(members, rows)]
-        for (i, of_i), (j, of_j) in combinations(members, 2):
-            both = np.flatnonzero((of_i >= 0) & (of_j >= 0))
-            pair = locate(self.pairs, pair_keys(i[both], j[both], n))
+        members = candidates.T
+        wanted = (self.of_protein >= 0).take(members)
+        rows = [np.flatnonzero(column) for column in wanted]
+        groups = [self.of_protein[column[found]] for column, found in zip(members, rows)]
+        for a, b in combinations(range(len(members)), 2):
+            both = np.flatnonzero(wanted[a] & wanted[b])
+            pair = locate(self.pairs, pair_keys(members[a, both], members[b, both], len(self.of_protein)))
             rows.append(both[pair >= 0])
-            groups.append(len(self.proteins) + pair[pair >= 0])
-        group = np.concatenate(groups).astype(np.min_scalar_type(len(self.proteins) + len(self.pairs)))
+            groups.append(self.first_pair + pair[pair >= 0])
+        group = np.concatenate(groups).astype(np.min_scalar_type(self.count))
         order = np.argsort(group, kind="stable")
         return group[order], np.concatenate(rows)[order]
 
@@ -148,21 +154,8 @@ def terms(y: Floats) -> tuple[np.ndarray, ...]:
     return np.maximum(y, 0), np.minimum(y, 0), y > ZERO, y < -ZERO
 
 
-def group_sums(fits: Fits, everything: Candidates, groups: Groups, n: int) -> tuple[Floats, Indices]:
-    """The sums S of the four terms, as terms × machines × groups, and how many candidates hold each group."""
-    count = len(groups.proteins) + len(groups.pairs)
-    sums, sizes = np.zeros((4, len(fits.weights), count)), np.zeros(count, np.intp)
-    step = max(SCORES_AT_ONCE // len(fits.weights), 16)
-    for offset in range(0, len(everything.sets), CANDIDATES_AT_ONCE):
-        held, holders = groups.holders(everything.sets[offset : offset + CANDIDATES_AT_ONCE], n)
-        sizes += np.bincount(held, minlength=count)
-        for start in range(0, len(holders), step):
-            group, rows = held[start : start + step], offset + holders[start : start + step]
-            y = fits.scores(everything.features.take(rows, axis=0), everything.composition[rows])
-            first = run_starts(group)
-            # eq: S_i = ∑_{x ∋ i} term(x),  S_{i j} = ∑_{x ∋ i, j} term(x)
-            sums[:, :, group[first]] += [np.add.reduceat(term, first, axis=1) for term in terms(y)]
-    return sums, sizes
+def _sum_runs(values: np.ndarray, first: Indices) -> np.ndarray:
+    return np.add.reduceat(values, first, axis=1, dtype=np.int32 if values.dtype == bool else float)
 
 
 def over_neighbours(S: np.ndarray, groups: Groups) -> np.ndarray:
@@ -179,25 +172,53 @@ def _mean(total: Floats, count: np.ndarray) -> Floats:
     return np.divide(total, count, out=np.zeros_like(total), where=count > 0)
 
 
-def neighbour_means(fits: Fits, everything: Candidates, sets: Indices) -> tuple[Floats, Indices]:
-    """The three means of each of `sets` under each machine (machines × sets × 3), and each set's |N(x)|."""
-    n = int(everything.sets.max()) + 1
-    groups = Groups.of(sets, n)
-    sums, sizes = group_sums(fits, everything, groups, n)
-    above, below, count_above, count_below = over_neighbours(sums, groups)
-    count = over_neighbours(sizes, groups)
-    # eq: f_p(x) = mean { y(x′) : x′ ∈ N(x), y(x′) > 0 }
-    positive = _mean(above, count_above)
-    # eq: f_n(x) = mean { y(x′) : x′ ∈ N(x), y(x′) < 0 }
-    negative = _mean(below, count_below)
-    # eq: f_a(x) = mean { y(x′) : x′ ∈ N(x) }
-    overall = _mean(above + below, count)
-    return np.stack([positive, negative, overall], axis=2), count
+class Neighbourhood:
+    """The scores around each of some sets, under each machine. Every candidate is to be added once."""
+
+    def __init__(self, fits: Fits, sets: Indices, n: int) -> None:
+        self.fits, self.groups = fits, Groups(sets, n)
+        self.sums = np.zeros((4, len(fits.weights), self.groups.count))  # terms × machines × groups
+        self.holders = np.zeros(self.groups.count, np.intp)
+
+    def add(self, block: Candidates) -> None:
+        held, holders = self.groups.holders(block.sets)
+        self.holders += np.bincount(held, minlength=self.groups.count)
+        for part in blocks(len(held), len(self.fits.weights)):
+            group, rows = held[part], holders[part]
+            y = self.fits.scores(block.features.take(rows, axis=0), block.composition[rows])
+            first = run_starts(group)
+            # eq: S_i = ∑_{x ∋ i} term(x),  S_{i j} = ∑_{x ∋ i, j} term(x)
+            self.sums[:, :, group[first]] += [_sum_runs(term, first) for term in terms(y)]
+
+    @property
+    def sizes(self) -> Indices:
+        """Each set's |N(x)|."""
+        return over_neighbours(self.holders, self.groups)
+
+    def means(self) -> Floats:
+        """Machines × sets × 3."""
+        above, below, count_above, count_below = over_neighbours(self.sums, self.groups)
+        # eq: f_p(x) = mean { y(x′) : x′ ∈ N(x), y(x′) > 0 }
+        positive = _mean(above, count_above)
+        # eq: f_n(x) = mean { y(x′) : x′ ∈ N(x), y(x′) < 0 }
+        negative = _mean(below, count_below)
+        # eq: f_a(x) = mean { y(x′) : x′ ∈ N(x) }
+        overall = _mean(above + below, self.sizes)
+        return np.stack([positive, negative, overall], axis=2)
+
+    def second_features(self, examples: Candidates) -> list[Floats]:
+        """The eleven features of the sets, given their first seven, under each machine of phase one."""
+        own = self.fits.scores(examples.features, examples.composition)
+        # eq: f^{(2)}(x) = (F1, …, F7, y(x), f_p(x), f_n(x), f_a(x))
+        return [np.column_stack([examples.features, y, three]) for y, three in zip(own, self.means())]
+
+
+def neighbourhood(fits: Fits, everything: Candidates, sets: Indices) -> Neighbourhood:
+    """For when every candidate is held at once."""
+    around = Neighbourhood(fits, sets, int(everything.sets.max()) + 1)
+    around.add(everything)
+    return around
 
 
 def second_features(fits: Fits, everything: Candidates, examples: Candidates) -> list[Floats]:
-    """The eleven features of the examples, under each machine of phase one."""
-    own = fits.scores(examples.features, examples.composition)
-    means = neighbour_means(fits, everything, examples.sets)[0]
-    # eq: f^{(2)}(x) = (F1, …, F7, y(x), f_p(x), f_n(x), f_a(x))
-    return [np.column_stack([examples.features, y, three]) for y, three in zip(own, means)]
+    return neighbourhood(fits, everything, examples.sets).second_features(examples)

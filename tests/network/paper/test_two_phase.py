@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reportgen.core.tables.reader import read_table
-from reportgen.models import RVM, SVM
+from reportgen.models import RVM, SVM, batches
 from reportgen.network.io.matching import load
-from reportgen.network.paper import candidates, two_phase
+from reportgen.network.paper import candidates, features, two_phase
 
 
 @given(oracle.networks, st.sampled_from([2, 3]), st.integers(0, 99), st.sampled_from([1, 1 << 16]))
@@ -19,15 +19,19 @@ def test_neighbour_means(network, size, seed, at_once):
         return
     chosen = rng.permutation(every)[:6]
     domains = oracle.random_domains(network)
-    examples, everything = two_phase.describe(network, domains, size, chosen)
+    examples, _ = two_phase.describe(network, domains, size, chosen)
     # Whole numbers make some scores exactly 0, which are neither positive nor negative.
     fits = two_phase.Fits(
         rng.integers(-1, 2, (3, 7)) * 2.0, rng.integers(-2, 3, (3, examples.composition.max() + 2)) * 1.0
     )
+    around = two_phase.Neighbourhood(fits, chosen, len(network.proteins))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(two_phase, "SCORES_AT_ONCE", at_once)
-        patch.setattr(two_phase, "CANDIDATES_AT_ONCE", 20 * at_once)
-        means, neighbours = two_phase.neighbour_means(fits, everything, chosen)
+        patch.setattr(candidates, "BLOCK", at_once)
+        patch.setattr(batches, "BLOCK_CELLS", at_once)
+        lists = features.Features(network, features.domain_counts(domains), size)
+        for block in two_phase.Describer(lists, domains, chosen).whole_network():
+            around.add(block)
+    means, neighbours = around.means(), around.sizes
 
     def composition(x):
         return tuple(sorted(tuple(sorted(set(domains[i]))) for i in x))
@@ -120,7 +124,8 @@ def test_the_reference_fold(yeast, shared):
     first, objective = fit(examples.features)
     assert objective == pytest.approx(30.06236, abs=2e-5)
     assert (
-        two_phase.neighbour_means(first, everything, sets)[1].tolist() == columns("neighbours")[:, 0].tolist()
+        two_phase.neighbourhood(first, everything, sets).sizes.tolist()
+        == columns("neighbours")[:, 0].tolist()
     )
     [extended] = two_phase.second_features(first, everything, examples)
     expected = columns("y", "mean_positive", "mean_negative", "mean_all")
