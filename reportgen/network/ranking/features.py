@@ -16,7 +16,7 @@ from reportgen.network.sets import ProteinSets
 
 Features = dict[str, np.ndarray]  # a value for each set
 
-MEMBERS_PER_TASK = 2**16
+EDGES_PER_TASK = 2**21
 DOMAIN_HITS = "domain hits"
 INNER_EVIDENCE = "inner evidence in network {}"
 
@@ -85,7 +85,7 @@ def describe(
     workers: Workers,
 ) -> Features:
     """Every feature that the inputs allow, rounded so that sets which are alike tie exactly."""
-    task = sets.starts // MEMBERS_PER_TASK
+    task = sets.total(evidence.core.degrees[sets.members]).cumsum() // EDGES_PER_TASK
     tasks = [sets[task == number] for number in np.unique(task)]
     parts = list(workers.map(partial(_edge_features, evidence, layers), tasks, "candidates"))
     features = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.core.arrays import owned_spans
 from reportgen.core.tables.table import Table
 from reportgen.models.calibration import sigmoid
 from reportgen.network.graph import Network, locate
@@ -14,7 +13,7 @@ from reportgen.network.io.matching import MatchedNetwork
 from reportgen.network.ranking.catalogue import statuses, within
 from reportgen.network.ranking.paralogues import look_like_paralogues
 from reportgen.network.ranking.scoring import Ranking
-from reportgen.network.ranking.surroundings import Inside
+from reportgen.network.ranking.surroundings import Inside, strongest_partners
 from reportgen.network.sets import ProteinSets, nearest
 
 Columns = dict[str, Any]
@@ -28,9 +27,9 @@ def joined(members: Iterable[int], names: Sequence[str]) -> str:
 def strongest_outsiders(network: Network, sets: ProteinSets, count: int) -> list[dict[int, float]]:
     """For each set, up to `count` outside proteins by their heaviest edge to it, and that edge's weight."""
     n = len(network.proteins)
-    member, entry = owned_spans(network.starts[sets.members], network.degrees[sets.members])
-    owner, other = sets.owner[member], network.neighbours[entry]
-    weight = network.weights[network.edge_ids[entry]]
+    near = strongest_partners(network, network.weights, count + sets.sizes.max(initial=1) - 1)[sets.members]
+    member, other = np.nonzero(near >= 0)[0], near[near >= 0]
+    owner, weight = sets.owner[member], network.weight(sets.members[member], other)
     order = np.lexsort((other, -weight))
     order = order[locate(sets.owner * n + sets.members, (owner * n + other)[order]) < 0]
     found: list[dict[int, float]] = [{} for _ in range(len(sets))]

@@ -6,7 +6,7 @@ from typing import Any
 from reportgen.site.plots import Axis, Mark, Plot
 
 LONGEST_LABEL = 11
-MOST_NAMED = 4  # members; the names of more would run into each other
+MOST_NAMED = 3  # members; the names of more would run into each other
 
 
 def _shortened(label: str) -> str:

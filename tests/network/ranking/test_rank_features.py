@@ -74,7 +74,7 @@ def test_weights_above_the_99th_percentile_are_drawn_in():
 def test_features_of_any_set_equal_brute_force(network, closest, data):
     views, n = defined_views(network), len(network.proteins)
     sets = data.draw(st.lists(st.sets(st.integers(0, n - 1), min_size=2), min_size=1, max_size=6))
-    with patch.object(evidence, "CLOSEST_PARTNERS", closest), patch.object(features, "MEMBERS_PER_TASK", 3):
+    with patch.object(evidence, "CLOSEST_PARTNERS", closest), patch.object(features, "EDGES_PER_TASK", 10):
         weighed = weigh_edges(network, Workers())
         layer = features.LayerEvidence(weighed.weight, np.arange(n) % 2 == 0)
         domains = [("D",) * (i % 3) for i in range(n)]
@@ -166,7 +166,7 @@ def test_the_sizes_asked_for_only_filter_the_shortlist():
 @pytest.mark.parametrize("processes", [False, True])
 def test_many_tasks_give_the_bytes_of_a_serial_run(monkeypatch, processes):
     monkeypatch.setattr(triangles, "WEDGES_PER_TASK", 300)
-    monkeypatch.setattr(features, "MEMBERS_PER_TASK", 1000)
+    monkeypatch.setattr(features, "EDGES_PER_TASK", 10_000)
     network = simulate(1, 400).network
     with ThreadPoolExecutor(2) as threads, Workers(2, executor=None if processes else threads) as workers:
         assert len(list(triangles.triangles(network, workers))) > 3
