@@ -3,7 +3,7 @@
 #   collins2007.txt.gz, krogan2006_core.txt   edge lists of two ORFs and a weight
 #   complexportal_559292.tsv.gz               Complex Portal's ComplexTab file for yeast
 #   names.tsv.gz                              a table with the columns orf, gene and uniprot
-title: Ranking small complexes in three yeast networks
+title: Ranking complexes in three yeast networks
 description: One method and one set of defaults on three networks, checked against a catalogue it never saw.
 
 experiments:
@@ -24,6 +24,16 @@ experiments:
     title: Dimers in WI-PHI
     size: 2
     top: 172
+  wiphi-map: &map
+    <<: *trimers
+    title: Complexes of every size in WI-PHI
+    size: any
+    top: 400
+  combined-map:
+    <<: *map
+    title: The three networks together
+    network: [yeast/wiphi.tsv.gz, yeast/collins2007.txt.gz, yeast/krogan2006_core.txt]
+    compare: [rule, alone]
   collins-trimers: {<<: *trimers, title: Trimers in Collins, network: yeast/collins2007.txt.gz}
   collins-dimers: {<<: *dimers, title: Dimers in Collins, network: yeast/collins2007.txt.gz}
   krogan-trimers: {<<: *trimers, title: Trimers in Krogan core, network: yeast/krogan2006_core.txt}

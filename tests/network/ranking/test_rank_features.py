@@ -13,7 +13,7 @@ from ranking_inputs import dense, edges_of, network_of, small_networks
 from reportgen.core.workers import Workers
 from reportgen.network import triangles
 from reportgen.network.graph import Network
-from reportgen.network.ranking import candidates, evidence, features, linkage
+from reportgen.network.ranking import candidates, evidence, features, layers, linkage
 from reportgen.network.ranking.crowds import crowd_edges
 from reportgen.network.ranking.evidence import weigh_edges
 from reportgen.network.ranking.sizes import ANY, Sizes
@@ -196,3 +196,13 @@ def test_only_a_large_dense_block_beside_other_edges_is_a_crowd(size, density, r
     edges = np.concatenate([block, [[size - 1, size], [size, size + 1]][: 1 + rest]])
     network = Network([f"p{k:03}" for k in range(edges.max() + 1)], edges, np.ones(len(edges)))
     assert (crowd_edges(network) == (edges < size).all(axis=1) & set_aside).all()
+
+
+def test_two_networks_combine_as_by_hand():
+    """Each has two edges among three proteins, and one of the four reports is a repeat, so the power is 2."""
+    network = network_of([("A", "B", 1), ("B", "C", 1), ("C", "D", 1)])
+    prominences = [layers.layer_prominence(network, np.array(w)) for w in ([9, 1, 0], [0, 700, 20])]
+    first, second = (1 + 2 / 3) ** -0.5, (1 + 4 / 3) ** -0.5
+    wanted = np.sqrt([first**2 / 2, (first**2 + second**2) / 2, second**2 / 2])
+    votes = layers.vote_weights(network, prominences, Workers())
+    np.testing.assert_allclose(layers.combined(network, prominences, votes).weights, wanted)
