@@ -24,6 +24,7 @@ from reportgen.models.svm.estimator import SVM, decisions_over_c
 
 COMPONENTS = (2, 5, 10, 20, 50)
 COSTS = (0.3, 1.0, 3.0, 10.0)
+SETTLED = 1e-4  # rSLDA's `tol`; with many classes, further rounds take long and hardly change a call
 MOST_KERNEL_ROWS = 1000  # a kernel machine's time grows as the cube of its rows, so it is fitted to a sample
 
 
@@ -73,12 +74,12 @@ def tuned_rslda(
     errors, fits = np.zeros((X.shape[1], len(penalties))), []
     for fit, check in fold.inner:
         for column, l1 in enumerate(penalties):
-            model = SparseLDA(gamma, l1).fit(train[fit], y[fit])
+            model = SparseLDA(gamma, l1, tol=SETTLED).fit(train[fit], y[fit])
             errors[:, column] += model.error_curve(train[check], y[check], weights[check])
             fits.append(model.certificate_)
     row, column = divmod(least_error(errors), len(penalties))
     m, l1 = row + 1, penalties[column]
-    model = SparseLDA(gamma, l1, m).fit(train, y)
+    model = SparseLDA(gamma, l1, m, tol=SETTLED).fit(train, y)
     fits.append(model.certificate_)
     return SparseAnswer(model.predict(test), {"m": m, "l1": l1}, fits=fits)
 
