@@ -101,8 +101,9 @@ class RidgeSystem(NamedTuple):
 
     @classmethod
     def of(cls, Z: LinearFeatures, W: np.ndarray, ridge: np.ndarray) -> "RidgeSystem":
+        J = np.diag(ridge)
         if not Z.alpha:
-            return cls(_ridged(_scatter(Z.dense, W), ridge), W[:, :0], Z.dense[..., :0])
+            return cls(J + _scatter(Z.dense, W), W[:, :0], Z.dense[..., :0])
         # eq: W_g = ∑_{g_i = g} W_i,  m_g = frac{1}{W_g} ∑_{g_i = g} W_i x_i
         total = Z.class_sums(W)
         mean = Z.class_sums(Z.dense * W[:, None]) / np.where(total > 0, total, 1)[:, None]
@@ -110,7 +111,7 @@ class RidgeSystem(NamedTuple):
         E = 1 + Z.alpha * total
         # As a difference, XᵀWX − U E⁻¹ Uᵀ would lose its digits near the optimum, where W is huge.
         # eq: M = J + ∑_i W_i (x_i − m_{g_i}) (x_i − m_{g_i})^T + ∑_g frac{W_g}{E_g} m_g m_g^T
-        reduced = _ridged(_scatter(Z.dense - Z.of_class(mean), W) + _scatter(mean, total / E), ridge)
+        reduced = J + _scatter(Z.dense - Z.of_class(mean), W) + _scatter(mean, total / E)
         return cls(reduced, E, mean * (Z.root * total / E)[:, None])
 
     def solve(self, r: np.ndarray) -> np.ndarray:
@@ -126,10 +127,3 @@ def _scatter(vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Σ weight · x xᵀ, for problems × columns × vectors."""
     weighted = vectors * np.sqrt(weights)[:, None]
     return weighted @ transposed(weighted)
-
-
-def _ridged(matrix: np.ndarray, ridge: np.ndarray) -> np.ndarray:
-    """Adds the ridge in place. The slight excess keeps the matrix invertible where rounding swallows it."""
-    diagonal = np.einsum("pii->pi", matrix)
-    diagonal += ridge + 1e-15 * diagonal
-    return matrix

@@ -93,7 +93,7 @@ class Newton:
         # eq: W_i = frac{C_i}{s_i / p_i + ξ_i / q_i}
         self.stiffness = self.s_per_p + self.xi_per_q
         self.W = problem.C / self.stiffness
-        self.system = RidgeSystem.of(problem.Z, self.W, problem.J[:, : problem.Z.width])
+        self.system = RidgeSystem.of(problem.Z, self.W, problem.J[0, : problem.Z.width])
 
     def direction(self, s_aim: np.ndarray | float, xi_aim: np.ndarray | float, refine: bool = False) -> Point:
         """The step towards p·s = μ_s and q·ξ = μ_ξ, given as `s_aim` = μ_s/p and `xi_aim` = μ_ξ/q."""
