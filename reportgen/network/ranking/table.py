@@ -14,7 +14,7 @@ from reportgen.network.ranking.catalogue import statuses, within
 from reportgen.network.ranking.paralogues import look_like_paralogues
 from reportgen.network.ranking.scoring import Ranking
 from reportgen.network.ranking.surroundings import Inside, strongest_partners
-from reportgen.network.sets import ProteinSets, nearest
+from reportgen.network.sets import ProteinSets, nearest, overlaps
 
 Columns = dict[str, Any]
 PARALOGUES = "possible paralogues"
@@ -73,9 +73,13 @@ def _nearest_known(matched: MatchedNetwork, sets: ProteinSets) -> Columns:
     return {"nearest": names, "overlap": overlap, "extra": extra, "missing": missing}
 
 
-def _flags(matched: MatchedNetwork, sets: ProteinSets) -> list[str]:
-    """Paralogues that a known complex has together need no warning."""
+def _flags(matched: MatchedNetwork, listed: ProteinSets, rows: np.ndarray) -> list[str]:
+    """Paralogues need no warning if they lie in a known complex, or in a better-ranked set."""
+    sets = listed[rows]
+    pairs = overlaps(sets, listed)
+    in_better = pairs.first[(pairs.shared == sets.sizes[pairs.first]) & (pairs.second < rows[pairs.first])]
     suspect = look_like_paralogues(matched, sets) & ~within(sets, ProteinSets.of(matched.complexes))
+    suspect[in_better] = False
     return [PARALOGUES if flagged else "" for flagged in suspect]
 
 
@@ -110,7 +114,7 @@ def ranking_table(matched: MatchedNetwork, ranking: Ranking, top: int, protein: 
     columns["size"] = sets.sizes
     if matched.complexes:
         columns |= _nearest_known(matched, sets)
-    columns["flags"] = _flags(matched, sets)
+    columns["flags"] = _flags(matched, listed, rows)
     if len(matched.layers) > 1:
         for number, layer in enumerate(matched.layers, 1):
             columns[f"weights_{number}"] = _pair_weights(inside, layer.weights)

@@ -114,6 +114,13 @@ def test_paralogues_are_flagged(tmp_path, flagged, others, domains):
     assert {row["proteins"] for row in table.records() if row["flags"]} == set(flagged)
 
 
+def test_numbered_subunits_of_a_listed_complex_are_not_flagged(tmp_path):
+    subunits = [(f"EXOSC{a}", f"EXOSC{b}", a + b + 50) for a, b in combinations(range(1, 7), 2)]
+    table = reportgen.rank(write_edges(tmp_path / "edges", subunits), size="any")
+    assert table.column("size")[0] == 6 and len(table.rows) > 5 and not any(table.column("flags"))
+    assert all(reportgen.rank(tmp_path / "edges", size=2).column("flags"))
+
+
 def test_yeast_names_mark_a_copy_by_a_last_letter_alone():
     roots = family_roots(["YBR031W", "YDR012W", "YLR378C", "YPL094C"], ["RPL4A", "RPL4B", "SEC61", "SEC62"])
     assert roots == ["RPL4", "RPL4", "SEC61", "SEC62"]

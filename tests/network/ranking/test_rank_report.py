@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 import predictors
 import pytest
@@ -66,6 +67,7 @@ def test_the_report_compares_every_method(tmp_path):
         lead = float(scores["reportgen"]["f_measure"]) - float(row["f_measure"])
         assert low < float(row["lead"]) == pytest.approx(lead, abs=1e-5)
     assert scores["margin"]["ours_better"] == "not settled"
+    assert not re.findall(r"[a-z]\.[A-Z][a-z ]", page), "sentences that run together"
     assert page.count('strongest outside partners">') == 20
 
 
