@@ -1,7 +1,6 @@
 """The demo and the committed site: as files, and in a real browser."""
 
 import os
-import shutil
 import threading
 from collections import Counter
 from functools import partial
@@ -109,16 +108,6 @@ def address(site):
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}{SUB_PATH}"
         server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium on the PATH")
-    with api.sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-        yield playwright.chromium.launch(executable_path=chromium, args=quiet)
 
 
 def names(site):
