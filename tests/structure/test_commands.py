@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from conftest import ROOT
 from peptides import WATER, biomt, chain, changed, cif, dimer, interface, pdb, rotation, shifted
 from predictors import colabfold, three_models
 
@@ -182,6 +183,8 @@ def test_a_graze_or_a_heap_of_clashes_gets_no_call(run, gap, cause):
     status, [row], _ = run("classify x.pdb", {"x.pdb": pdb(A + shifted(B, [gap, 0, 0]))})
     assert status == 0 and row["status"].startswith("no call") and cause in row["status"]
     assert row["call"] == row["probability"] == row["biological"] == "" and int(row["contacts"])
+    [row] = reportgen.classify("x.pdb", model=ROOT / "tests/stored/interface_model_1.json").records()
+    assert row["call"] is row["biological"] is None and 0 <= row["probability"] <= 1
 
 
 def test_every_entry_gives_the_pairs_that_its_records_describe(shared):

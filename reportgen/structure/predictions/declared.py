@@ -133,7 +133,7 @@ def _pair_iptm(
 ) -> dict[tuple[str, str], float] | None:
     """Rows count the file's chains, ligands too. With two chains, the ipTM of the whole is the pair's."""
     listed = structure.source.residues.chain
-    order = list(dict.fromkeys(document.get("token_chain_ids", listed.tolist())))
+    order = list(dict.fromkeys(listed.tolist()))
     if (values := _first(document, PAIR_KEYS)) is None:
         is_pair = overall is not None and len(structure.chains) == 2 and len(order) <= 2
         return dict.fromkeys(permutations(structure.chains, 2), overall or 0) if is_pair else None

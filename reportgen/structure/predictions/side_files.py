@@ -28,7 +28,9 @@ def blaming(name: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"side file {name}: {error.cause}", error.remedy or REMEDY) from error
-    except Exception as error:  # json, zipfile and numpy answer damage with a dozen kinds of error
+    except json.JSONDecodeError as error:
+        raise InputError(f"side file {name}: cut short or damaged, so not valid JSON", REMEDY) from error
+    except Exception as error:  # zipfile and numpy answer damage with a dozen kinds of error
         raise InputError(f"side file {name}: damaged, or not laid out as expected", REMEDY) from error
 
 
@@ -46,7 +48,7 @@ def read_all(model: Model) -> dict[str, bytes]:
 
 def parse(name: str, content: bytes) -> Document:
     """A JSON object, the arrays of an `.npz`, or the one array of an `.npy`, which is a PAE."""
-    if ".json" in name:
+    if ".json" in Path(name).suffixes[-2:]:
         # A matrix repeats a few hundred values, and sharing them takes a quarter of the memory.
         document = json.loads(_without_contact_probabilities(content), parse_float=lru_cache(1 << 13)(float))
         return dict(document[0] if isinstance(document, list) else document)

@@ -138,17 +138,20 @@ def _complexes(real_interfaces: Iterable[list[list[str]]]) -> dict[str, set[str]
 
 
 def _no_call(file: str, measured: Measured[Any], examined: Examined, cause: str) -> Call:
+    row = _measured_row(file, measured, examined)
     flags = _joined(_quality_flags(measured, examined))
-    return Call(
-        _measured_row(file, measured, examined)._replace(status=f"{NO_CALL}: {cause}", flags=flags), None
-    )
+    return Call(row._replace(status=f"{NO_CALL}: {cause}", flags=flags), None)
 
 
 def call_of(file: str, measured: Measured[Any], examined: Examined, model: Model) -> Call:
     """From this interface alone."""
-    if measured.verdict != CRYSTAL and (cause := _reason_for_no_call(measured, examined)):
-        return _no_call(file, measured, examined, cause)
     [assessment] = model.assess([examined.descriptors])
+    if measured.verdict != CRYSTAL and (cause := _reason_for_no_call(measured, examined)):
+        row, _ = _no_call(file, measured, examined, cause)
+        # A model that never asks whether an interface is real keeps its score for every one.
+        return Call(
+            row._replace(probability=assessment.probability) if model.biological is None else row, None
+        )
     call = _call(measured, examined, assessment)
     judged = assessment.biological is not None and examined.buried_area >= GRAZE
     disagrees = measured.verdict is not None and (measured.verdict == CRYSTAL) != (assessment.call == CRYSTAL)
