@@ -342,7 +342,7 @@ def test_a_killed_run_resumes_to_the_same_bytes(cli, tmp_path):
         while len(list(cache.glob("*/[0-9a-f]*"))) < 3 and first.poll() is None:
             time.sleep(0.005)
         first.kill()
-    done = {entry: entry.stat().st_mtime_ns for entry in cache.glob("*/[0-9a-f]*")}
+    done = {entry: entry.stat().st_ino for entry in cache.glob("*/[0-9a-f]*")}
     resumed = cli("classify", folder, "--jobs", 2, env=environment)
     assert resumed.stdout == cli("classify", folder, "--jobs", 1, "--no-cache").stdout
-    assert len(done) >= 3 and all(entry.stat().st_mtime_ns == written for entry, written in done.items())
+    assert len(done) >= 3 and all(entry.stat().st_ino == written for entry, written in done.items())
