@@ -25,7 +25,7 @@ CRYSTAL_STATUS = "no hot spots: a crystal contact"
 
 class Scanned(NamedTuple):
     examined: calls.Examined
-    scan: Scan
+    scan: Scan | None  # None for a graze
 
 
 class Row(NamedTuple):
@@ -45,6 +45,7 @@ class Row(NamedTuple):
     note: str | None = None
     contacts: int | None = None
     bonds: str | None = None
+    partners: str | None = None
     call: str | None = None
     status: str = OK
     flags: str | None = None
@@ -52,7 +53,8 @@ class Row(NamedTuple):
 
 
 def examine_and_scan(interface: Interface) -> Scanned:
-    return Scanned(calls.examine(interface), scan(interface))
+    examined = calls.examine(interface)
+    return Scanned(examined, scan(interface) if examined.buried_area >= calls.GRAZE else None)
 
 
 def hot_spot_rows(batch: Batch, model: PathLike | None) -> Iterator[Row]:
@@ -63,11 +65,11 @@ def hot_spot_rows(batch: Batch, model: PathLike | None) -> Iterator[Row]:
     for outcome in batch.measure(examine_and_scan):
         if not outcome.interfaces:
             yield _interface_row(calls.row_without_interface(outcome, batch.selection.chains))
-        for measured in outcome.interfaces:
-            row = _interface_row(
-                calls.call_of(outcome.file, measured, measured.value.examined, interface_model).row
-            )
-            yield from _residue_rows(row, measured.value.scan) if row.call else [row]
+        examined = [measured.value.examined for measured in outcome.interfaces]
+        for measured, call in zip(outcome.interfaces, calls.calls_of(outcome, examined, interface_model)):
+            row = _interface_row(call.row)
+            found = measured.value.scan
+            yield from _residue_rows(row, found) if row.call and found else [row]
 
 
 def _interface_row(called: calls.Row) -> Row:
@@ -93,6 +95,7 @@ def _residue_rows(interface: Row, found: Scan) -> list[Row]:
             note=one.note,
             contacts=one.contacts,
             bonds=_lost_bonds(found, position),
+            partners=found.partners,
         )
         for position, one in enumerate(found.estimates)
     ]

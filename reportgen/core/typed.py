@@ -15,7 +15,13 @@ def restorer(kind: Any) -> Callable[[Any], Any]:
     origin, parts = get_origin(kind), get_args(kind)
     if hasattr(kind, "_fields"):
         fields = [restorer(hint) for hint in get_type_hints(kind).values()]
-        return lambda cells: kind._make([restore(cell) for restore, cell in zip(fields, cells, strict=True)])
+
+        def record(cells: Any) -> Any:
+            if isinstance(cells, kind):  # just computed, and never stored
+                return cells
+            return kind._make([restore(cell) for restore, cell in zip(fields, cells, strict=True)])
+
+        return record
     if origin is list or (origin is tuple and parts[-1] is ...):
         return lambda items: origin(map(restorer(parts[0]), items))
     if origin is tuple:

@@ -52,6 +52,7 @@ class Item(NamedTuple):
     biological_drivers: list[Driver]
     unusual: list[str]
     hot_spot: float  # the least estimate that counts as one
+    partners: str  # the chains whose binding the estimates are for
     stretches: dict[str, tuple[int, int]]  # per table, its first row and the one after its last
     receptor_residues: int | None  # where the PAE picture divides
     pymol: list[str]
@@ -112,6 +113,7 @@ class Pages:
             biological_drivers=assessment.biological_drivers[:DRIVERS_SHOWN] if assessment else [],
             unusual=assessment.unusual if assessment else [],
             hot_spot=details.scan.threshold,
+            partners=details.scan.partners,
             stretches={
                 name: (start, len(table.rows))
                 for name, start, table in zip(Tables._fields, starts, self.tables)

@@ -39,7 +39,7 @@ def describe(interface: Interface, bonds: Bonds | None = None) -> list[Residue]:
     described = []
     for which, face in enumerate(terms.faces(interface, bonds.hydrogen_bonds)):
         side, residues = face.side, face.residues
-        in_disulfide = {*disulfide_residues(side), *side.residue[bonds.disulfides[which]]}
+        in_disulfide = {*side.derived(disulfide_residues), *side.residue[bonds.disulfides[which]]}
         incomplete = _incomplete(side)
         columns = (
             residues.tolist(),

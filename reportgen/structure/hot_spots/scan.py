@@ -11,6 +11,7 @@ from reportgen.structure.hot_spots.bonds import Bonds, find_bonds
 from reportgen.structure.hot_spots.chemistry import BEYOND_ALANINE
 from reportgen.structure.hot_spots.model import DECIMALS, Model, bundled_model
 from reportgen.structure.interface import Interface, same_protein
+from reportgen.structure.partners import Partners, whole_partners
 
 BOND_KINDS = ("hydrogen bond", "salt bridge", "disulfide")  # in the order of `Bonds`
 LEAST_DRIVER = 0.1  # a term that adds less to the compressed ΔΔG is not named as a reason
@@ -56,6 +57,7 @@ class Scan(NamedTuple):
     estimates: list[Estimate]  # for `Interface.touching_residues`: the receptor's, then the ligand's
     bonds: list[Bond]
     threshold: float  # the least estimate that is called a hot spot
+    partners: str  # the two groups of chains whose binding the estimates are for
 
     def reasons(self, position: int) -> list[Bond]:
         """The bonds that a residue of `estimates` loses as alanine."""
@@ -63,9 +65,39 @@ class Scan(NamedTuple):
 
 
 def scan(interface: Interface) -> Scan:
-    model, bonds = bundled_model(), find_bonds(interface)
-    estimates = _estimates(residues.describe(interface, bonds), model)
-    return Scan(_with_all_copies(interface, estimates), _named(interface, bonds), model.threshold)
+    """The residues and bonds are the interface's own. The estimates are for its whole partners."""
+    model, bonds, whole = bundled_model(), find_bonds(interface), whole_partners(interface)
+    described = _within(whole, interface) if whole else residues.describe(interface, bonds)
+    estimates = _with_all_copies(interface, _estimates(described, model))
+    return Scan(
+        estimates, _named(interface, bonds), model.threshold, _partners(whole or interface, interface)
+    )
+
+
+def _within(whole: Partners, pair: Interface) -> list[residues.Residue]:
+    """The pair's residues in contact, each with the terms that it has between the whole partners."""
+    known = whole.derived(_by_position)
+    in_receptor = len(pair.touching_residues[0])
+    return [known[residue]._replace(side=int(k >= in_receptor)) for k, residue in enumerate(_touching(pair))]
+
+
+def _by_position(whole: Interface) -> dict[tuple[str, int], residues.Residue]:
+    return dict(zip(_touching(whole), residues.describe(whole)))
+
+
+def _touching(interface: Interface) -> list[tuple[str, int]]:
+    """Each residue in contact as its chain and its position there, since residue numbers can repeat."""
+    return [
+        (side.chains[side.chain[residue]], residue - side.chain_starts[side.chain[residue]])
+        for side, touching in zip(interface.sides, interface.touching_residues)
+        for residue in touching
+    ]
+
+
+def _partners(whole: Interface, pair: Interface) -> str:
+    """As `--chains` would name them, with the pair's receptor on the left."""
+    sides = sorted(whole.sides, key=lambda side: pair.receptor.chains[0] not in side.chains)
+    return ":".join(",".join(side.chains) for side in sides)
 
 
 def _estimates(described: list[residues.Residue], model: Model) -> list[Estimate]:

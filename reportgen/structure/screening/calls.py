@@ -110,7 +110,7 @@ def examine(interface: Interface) -> Examined:
 def calls_of(outcome: Outcome[Any], examined: Sequence[Examined], model: Model) -> list[Call]:
     """A call for each interface of a file. The model's crystal contacts get a second look in that context."""
     interfaces = list(zip(outcome.interfaces, examined))
-    found = [call_of(outcome.file, *interface, model) for interface in interfaces]
+    found = [_call_alone(outcome.file, *interface, model) for interface in interfaces]
     complex_of = _complexes(one.sides for one, call in zip(outcome.interfaces, found) if call.row.is_real)
     for index, (measured, one) in enumerate(interfaces):
         row, assessment = found[index]
@@ -126,7 +126,7 @@ def calls_of(outcome: Outcome[Any], examined: Sequence[Examined], model: Model) 
 
 
 def _complexes(real_interfaces: Iterable[list[list[str]]]) -> dict[str, set[str]]:
-    """For each chain, all that real interfaces join to it. Two of those touch in the cell too, if they touch.
+    """For each chain, all that real interfaces join to it. A contact between two of those is real too.
 
     So an antibody's light chain is part of the complex, however little of the antigen it holds.
     """
@@ -143,8 +143,7 @@ def _no_call(file: str, measured: Measured[Any], examined: Examined, cause: str)
     return Call(row._replace(status=f"{NO_CALL}: {cause}", flags=flags), None)
 
 
-def call_of(file: str, measured: Measured[Any], examined: Examined, model: Model) -> Call:
-    """From this interface alone."""
+def _call_alone(file: str, measured: Measured[Any], examined: Examined, model: Model) -> Call:
     [assessment] = model.assess([examined.descriptors])
     if measured.verdict != CRYSTAL and (cause := _reason_for_no_call(measured, examined)):
         row, _ = _no_call(file, measured, examined, cause)
