@@ -17,7 +17,7 @@ from reportgen.structure import assemblies, symmetry
 from reportgen.structure.assemblies import Copy
 from reportgen.structure.atoms import Structure, no_such_chain
 from reportgen.structure.interface import TOUCHING, Interface
-from reportgen.structure.io.molecules import LONGEST_LOOP
+from reportgen.structure.io.molecules import SHORT_LOOP, STEP
 from reportgen.structure.neighbours import pairs_within
 from reportgen.structure.repeats import Repeat, Repeats
 
@@ -84,9 +84,14 @@ class Entry:
     def repeats(self) -> Repeats:
         return Repeats(symmetry.bounding_spheres(self.structure), self.assemblies)
 
-    def _outside_assemblies(self, *copies: Copy) -> Verdict | None:
-        """A crystal contact, unless this is no crystal or the records never list one of the chains."""
+    def _verdict_without_assembly(self, *copies: Copy) -> Verdict | None:
+        """A crystal contact, unless this is no crystal or the records never list one of the chains.
+
+        A file that is itself an assembly lists none, and all that touches in it is biological.
+        """
         header = self.structure.source.header
+        if header.is_assembly and self.choice != "none":
+            return "biological"
         in_crystal = header.crystal or not header.method
         return "crystal" if in_crystal and all(copy.chain in self.listed for copy in copies) else None
 
@@ -117,7 +122,7 @@ class Entry:
             interface = Interface(side(first.name), side(second.name))
             if interface.contact_count:
                 found = True
-                verdict = self._outside_assemblies(first, second) if assembly is None else "biological"
+                verdict = self._verdict_without_assembly(first, second) if assembly is None else "biological"
                 yield Pair(interface, assembly, copies, verdict)
         if not found:
             raise self._nothing_touches("the chains")
@@ -157,13 +162,13 @@ class Entry:
     def _judged(self, interface: Interface, receptor: list[Copy], ligand: list[Copy]) -> Pair:
         """Two groups are biological if any two of their chains that touch are."""
         if not self.assemblies:
-            return Pair(interface, None, 1, None)
+            return Pair(interface, None, 1, self._verdict_without_assembly(*receptor, *ligand))
         chains = (side.chain[residues] for side, residues in zip(interface.sides, interface.touching_pairs))
         for i, j in sorted(set(zip(*(column.tolist() for column in chains)))):
             if repeat := self.repeats.like(receptor[i], ligand[j]):
                 copies = repeat.copies if len(receptor) == len(ligand) == 1 else 1
                 return Pair(interface, repeat.assembly, copies, "biological")
-        return Pair(interface, None, 1, self._outside_assemblies(*receptor, *ligand))
+        return Pair(interface, None, 1, self._verdict_without_assembly(*receptor, *ligand))
 
     def _nothing_touches(self, which: str) -> NoInterface:
         if len(self.by_name) > 1:
@@ -173,11 +178,21 @@ class Entry:
     def _advice_on_one_chain(self) -> str:
         if self.choice is not None and self.structure.source.header.assemblies:
             return "If its partner is in another assembly, or is a copy, leave the assembly out"
-        numbers = [number for _, number, _, _ in self.structure.identify() if isinstance(number, int)]
-        for before, after in zip(numbers, numbers[1:]):
-            if abs(after - before) > LONGEST_LOOP:
-                return f"If residue {after} starts a second molecule, give that one a chain name of its own"
+        if (start := _after_a_break(self.structure)) is not None:
+            return f"If residue {start} starts a second molecule, give that one a chain name of its own"
         return "Give a file that holds its partner too, or the whole entry with its assembly records"
+
+
+def _after_a_break(chain: Structure) -> int | None:
+    """The first residue whose number leaps, or that lies too far from the one before for a missing loop."""
+    numbers = [number for _, number, _, _ in chain.identify()]
+    steps = np.linalg.norm(np.diff(chain.xyz[chain.starts[:-1]], axis=0), axis=1)
+    for before, after, step in zip(numbers, numbers[1:], steps):
+        if isinstance(before, int) and isinstance(after, int):
+            jump = abs(after - before)
+            if jump > SHORT_LOOP or step > STEP * (jump + 1):
+                return after
+    return None
 
 
 def _only_traces(names: list[str]) -> OnlyTraces:

@@ -25,6 +25,7 @@ class Header(NamedTuple):
     method: str  # the experiment that the file names, if any, in capitals
     assemblies: Assemblies | InputError  # damaged records stop only those who need them
     joined_files: bool = False  # its models are files joined end to end, with END and no MODEL lines
+    is_assembly: bool = False  # it is the archive's file of one assembly, such as 1abc.pdb1
 
     @property
     def experimental(self) -> bool:

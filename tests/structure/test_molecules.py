@@ -50,7 +50,11 @@ LENGTHS = {
     "label chains": (units(A, as_a(B)), TWO),
     "a predictor's gap": (pdb(A + as_a(B, 220)), TWO),
     "the same gap in an experiment": (pdb(A + as_a(B, 220), X_RAY), {"A": 31}),
-    "chains merged on purpose": (pdb([*A, OXT, *as_a(B, 300)]), {"A": 31}),
+    "chains merged on purpose": (pdb([*A, OXT, *as_a(B, 300), *FAR]), {"A": 31, "C": 3}),
+    "a simulated system as one chain": (pdb([*A, OXT, *as_a(B, 20)]), TWO),
+    "and with no chain name": (pdb(changed([*A, OXT, *as_a(B, 20)], {}, chain="")), {"_": 20, "_-2": 11}),
+    "a missing domain with TER": (with_ter(HEAD, as_a(TAIL, 120)), {"A": 15}),
+    "too far for a domain": (with_ter(HEAD, as_a(shifted(TAIL, [40, 0, 0]), 120)), {"A": 7, "A-2": 8}),
     "a missing loop": (pdb(LOOPLESS), {"A": 15}),
     "a missing loop with TER": (with_ter(HEAD, TAIL), {"A": 15}),
     "and with no name": (with_ter(*(changed(part, {}, chain="") for part in (HEAD, TAIL))), {"_": 15}),
@@ -77,6 +81,33 @@ def test_the_advice_on_an_unusual_gap_works():
     assert [
         pair.interface.chains for pair in pairs.find(read(pdb(A + changed(as_a(B, 520), {}, chain="B"))))
     ] == ["A:B"]
+
+
+def test_a_break_that_only_the_coordinates_show_is_named():
+    with pytest.raises(pairs.NoInterface, match="residue 21 starts a second molecule"):
+        list(pairs.find(read(pdb(A + as_a(B, 20)))))
+
+
+@pytest.mark.parametrize("write", [pdb, cif])
+@pytest.mark.parametrize("early", ["N CA C O", "N CA C O CB CG"])
+def test_atoms_that_were_added_at_the_end_join_their_residues(write, early):
+    appended, whole = read(write(sorted(DIMER, key=lambda a: a.name not in early.split()))), read(pdb(DIMER))
+    assert appended.identify() == whole.identify()
+    assert sorted(zip(appended.residue, appended.xyz.tolist())) == sorted(
+        zip(whole.residue, whole.xyz.tolist())
+    )
+
+
+def test_the_archives_file_of_an_assembly_holds_no_crystal_contact():
+    def verdicts(text, **options):
+        return [pair.verdict for pair in pairs.find(read(text), **options)]
+
+    header = f"{'HEADER    HYDROLASE':62}XXXX\n{X_RAY}"
+    remapped = "_exptl.method 'X-RAY DIFFRACTION'\n_pdbx_chain_remapping.applied_operations 1\n"
+    for text in (models(DIMER, header=header), cif(DIMER, header=remapped)):
+        assert verdicts(text) == verdicts(text, chains="B:A") == verdicts(text, assembly=1) == ["biological"]
+        assert verdicts(text, assembly="none") == [None]
+    assert verdicts(pdb(DIMER, header)) == verdicts(models(DIMER, header=X_RAY)) == [None]
 
 
 def wobbled(atoms):

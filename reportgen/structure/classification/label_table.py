@@ -12,7 +12,7 @@ from reportgen.core.files import PathLike
 from reportgen.core.tables.reader import read_table
 from reportgen.core.tables.sheet import NO_NUMBER, shown, simple
 from reportgen.structure.batch import Task
-from reportgen.structure.classification.labels import CRYSTAL, LABELS, OBLIGATE, TRANSIENT
+from reportgen.structure.classification.labels import BIOLOGICAL, CRYSTAL, LABELS, OBLIGATE, TRANSIENT
 from reportgen.structure.pairs import sides_of
 
 T = TypeVar("T")
@@ -30,6 +30,8 @@ SPELLINGS = {label: label for label in LABELS} | {
     "non-obligate": TRANSIENT,
     "crystal contact": CRYSTAL,
     "crystal packing": CRYSTAL,
+    "bio": BIOLOGICAL,  # these two are EPPIC's
+    "xtal": CRYSTAL,
 }
 MISSING = {*NO_NUMBER, "#n/a", "unknown"}  # as spreadsheets, R and people write an empty cell
 SUFFIXES = (".cif.gz", ".cif", ".pdb.gz", ".pdb")

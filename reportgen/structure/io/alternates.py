@@ -33,11 +33,9 @@ def one_conformer(records: Records) -> Records:
         label = chosen[residue.first_run] = residue.likeliest()
         owner[residue.runs] = residue.first_run
         name[residue.first_run] = records.runs.name[max(run for run in residue.runs if label in by_run[run])]
-    owner_of_atom, alternate = owner[records.run_of_atom()], records.atoms.alternate
-    kept = np.flatnonzero((alternate == b"") | (alternate == chosen[owner_of_atom]))
-    kept = kept[np.argsort(owner_of_atom[kept], kind="stable")]
-    sizes = np.bincount(owner_of_atom[kept], minlength=len(owner))
-    return Records(records.atoms.take(kept), records.runs.set(size=sizes, name=name))
+    alternate = records.atoms.alternate
+    kept = np.flatnonzero((alternate == b"") | (alternate == chosen[owner[records.run_of_atom()]]))
+    return Records(records.atoms, records.runs.set(name=name)).gathered(kept, owner)
 
 
 def _occupancies_by_run(records: Records) -> dict[int, Occupancies]:

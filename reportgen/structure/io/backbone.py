@@ -38,6 +38,22 @@ def split_repeats(records: Records, slot: np.ndarray) -> Records:
     return Records(records.atoms, records.runs.take(run[starts]).set(size=np.diff(starts, append=len(run))))
 
 
+def gather_strays(records: Records, stray: np.ndarray) -> Records:
+    """Join each `stray` run to the last residue before it with its name and number, if there is one.
+
+    Programs that complete a model may list the atoms that they add after all the others.
+    """
+    runs = records.runs
+    columns = runs.name, runs.number, runs.insertion, runs.chain, runs.segment, runs.model
+    owner, latest = np.arange(len(runs)), dict[tuple[object, ...], int]()
+    for run, address in enumerate(zip(*(column.tolist() for column in columns))):
+        if stray[run]:
+            owner[run] = latest.get(address, run)
+        else:
+            latest[address] = run
+    return records.gathered(np.arange(len(records.atoms)), owner)
+
+
 def in_chains(
     residues: np.ndarray, doubtful: np.ndarray, ends: Backbone, every_conformer: Records
 ) -> np.ndarray:

@@ -27,9 +27,10 @@ def parse(content: bytes) -> Parsed:
     loop = block["_atom_site.cartn_x"]
     open_end = _open_end(block, loop)
     method = " ".join(Table(block, "exptl").values("method")).upper()
+    is_assembly = "_pdbx_chain_remapping.applied_operations" in block  # how the archive made its chains
     return Parsed(
         Records(_with_plddt(_atoms(sites, loop), sites, block), _runs(sites)),
-        Header("mmCIF", method, records.or_fault(lambda: _assemblies(block))),
+        Header("mmCIF", method, records.or_fault(lambda: _assemblies(block)), is_assembly=is_assembly),
         _parents(block),
         open_end,
     )

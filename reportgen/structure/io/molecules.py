@@ -17,7 +17,8 @@ from reportgen.structure.io.backbone import Backbone, bonded
 
 MAX_CHAINS = 10_000  # the largest virus shells have a few thousand
 STEP = 4.3  # Å, more than the Cα atoms of two bonded residues are ever apart
-LONGEST_LOOP = 50  # residues that may be missing where a file marks an end
+SHORT_LOOP = 50  # residues, which may be missing however far apart the ends of the loop are
+LOOP_ENDS = 30.0  # Å; a longer loop or a domain is missing only between ends as close as this
 FRAGMENT = 20  # residues; below this, numbers that start again may be pieces cut from one protein
 PREDICTORS_GAP = 200  # in the numbers, which AlphaFold's and RoseTTAFold's users put between molecules
 
@@ -28,15 +29,21 @@ class Break(NamedTuple):
     marked: bool  # by TER, a change of segment, or another chain between them
     terminal: bool  # the first has OXT
     jump: int  # in their numbers
+    fresh_hundred: bool  # the second is numbered 101, 301 or the like, as people begin another molecule
     distance: float  # between their Cα atoms; NaN if one is absent
     renumbered: bool  # the stretch that follows uses numbers again
     longer_side: int  # the residues of the longer of the two bonded stretches
 
 
+def is_missing_loop(gap: Break) -> bool:
+    if gap.jump <= SHORT_LOOP + 1:
+        return gap.jump > 1 and not gap.distance > STEP * gap.jump
+    return gap.jump < PREDICTORS_GAP and gap.distance <= LOOP_ENDS and not gap.fresh_hundred
+
+
 def ends_molecule(gap: Break, experimental: bool) -> bool:
     if gap.marked:
-        missing_loop = 1 < gap.jump <= LONGEST_LOOP + 1 and not gap.distance > STEP * gap.jump
-        return gap.terminal or not missing_loop
+        return gap.terminal or not is_missing_loop(gap)
     if gap.jump < 0:
         return gap.renumbered and (gap.terminal or (gap.longer_side >= FRAGMENT and gap.distance > STEP))
     return not experimental and gap.jump in (PREDICTORS_GAP, PREDICTORS_GAP + 1)
@@ -53,7 +60,10 @@ def divide(runs: Annotations, residues: np.ndarray, backbone: Backbone, experime
     """The molecules among these runs, in the file's order. Further ones called A are A-2, A-3 and so on."""
     name = np.where(runs.chain == "", runs.segment, runs.chain)
     stretches = np.split(residues, _stretch_starts(runs, name, residues, backbone)[1:])
-    molecules: list[list[np.ndarray]] = []
+    # Simulation packages write a whole system as one chain, and only OXT shows where a molecule ends.
+    # Where there are several chains, molecules were put into one on purpose, to make them one side.
+    one_chain = not experimental and bool((name[residues] == name[residues[0]]).all())
+    molecules: list[_Growing] = []
     latest: dict[tuple[str, int], _Growing] = {}
     previous, divisions = None, 0
     for stretch in stretches:
@@ -61,17 +71,17 @@ def divide(runs: Annotations, residues: np.ndarray, backbone: Backbone, experime
         molecule = latest.get(key)
         if molecule and not _linked(backbone, molecule.last, stretch[0]) and not _is_ligand(runs, stretch):
             gap = _describe(runs, backbone, molecule, stretch, interrupted=molecule is not previous)
-            if ends_molecule(gap, experimental):
+            if ends_molecule(gap, experimental) or (one_chain and gap.terminal):
                 molecule, divisions = None, divisions + bool(key[0])
         if molecule is None:
             molecule = latest[key] = _Growing(runs)
-            molecules.append(molecule.stretches)
+            molecules.append(molecule)
         molecule.stretches.append(stretch)
         previous = molecule
         if len(molecules) > MAX_CHAINS:
             cause = f"has more than the limit of {MAX_CHAINS:,} chains"
             raise InputError(cause, "Keep only the chains you need")
-    members = [np.concatenate(stretches) for stretches in molecules]
+    members = [np.concatenate(molecule.stretches) for molecule in molecules]
     return Molecules(
         np.concatenate(members),
         np.repeat(np.arange(len(members)), [len(runs_of) for runs_of in members]),
@@ -134,6 +144,7 @@ def _describe(
         or any(mark[before] != mark[after] for mark in (runs.piece, runs.segment, runs.unit)),
         terminal=bool(backbone.has_oxt[before]),
         jump=jump,
+        fresh_hundred=str(runs.number[after]).endswith("01"),
         distance=float(np.linalg.norm(backbone.alpha[before] - backbone.alpha[after])),
         renumbered=jump < 0 and molecule.has_numbers_of(stretch),
         longer_side=max(len(molecule.stretches[-1]), len(stretch)),

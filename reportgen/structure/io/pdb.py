@@ -62,7 +62,10 @@ def parse(content: bytes) -> Parsed:
     method = " ".join(line[10:70].strip() for line in lines.of(b"EXPD")).upper()
     atoms, runs = _atoms(table, atom_lines), _runs(table, atom_lines, lines)
     joined_files = bool(runs.model[0] != runs.model[-1] and not lines.are(b"MODE").any())
-    header = Header("PDB", method, records.or_fault(lambda: _assemblies(lines)), joined_files)
+    assemblies = records.or_fault(lambda: _assemblies(lines))
+    header = Header("PDB", method, assemblies, joined_files)
+    if header.experimental and not assemblies:
+        header = header._replace(is_assembly=_is_assembly_file(lines))
     if not header.experimental and any(map(_PREDICTION.search, lines.of(b"TITL") + lines.of(b"REMA"))):
         atoms = atoms.set(plddt=atoms.b_factor)
     return Parsed(
@@ -71,6 +74,11 @@ def parse(content: bytes) -> Parsed:
         {line[12:15].strip(): line[24:27].strip() for line in lines.of(b"MODR")},
         open_end,
     )
+
+
+def _is_assembly_file(lines: Lines) -> bool:
+    """The archive gives such a file the id XXXX, and a MODEL for each copy even if there is but one."""
+    return any(line[62:66] == "XXXX" for line in lines.of(b"HEAD")) and bool(lines.are(b"MODE").any())
 
 
 def _atoms(table: np.ndarray, atom_lines: np.ndarray) -> Annotations:

@@ -11,10 +11,7 @@ from reportgen.structure.io.records import Records, numbers
 
 def without_placeholders(records: Records) -> Records:
     kept = ~_are_placeholders(records)
-    if kept.all():
-        return records
-    sizes = np.bincount(records.run_of_atom()[kept], minlength=len(records.runs))
-    return Records(records.atoms.take(np.flatnonzero(kept)), records.runs.set(size=sizes))
+    return records if kept.all() else records.gathered(np.flatnonzero(kept), np.arange(len(records.runs)))
 
 
 def _are_placeholders(records: Records) -> np.ndarray:

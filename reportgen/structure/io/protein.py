@@ -11,7 +11,7 @@ from reportgen.structure.annotations import Annotations
 from reportgen.structure.atoms import Structure
 from reportgen.structure.io import molecules, names
 from reportgen.structure.io.alternates import one_conformer
-from reportgen.structure.io.backbone import Backbone, in_chains, split_repeats
+from reportgen.structure.io.backbone import Backbone, gather_strays, in_chains, split_repeats
 from reportgen.structure.io.names import Role
 from reportgen.structure.io.placeholders import without_placeholders
 from reportgen.structure.io.records import Parsed, Records, stops_early
@@ -42,6 +42,12 @@ class Slotted:
         )
         return Backbone(nitrogen, alpha, carbon, self.atom_in[:, OXT] >= 0)
 
+    @cached_property
+    def strays(self) -> np.ndarray:
+        """Per run, whether it holds atoms of an amino acid but neither its N nor its Cα."""
+        rootless = (self.atom_in[:, [N, CA]] < 0).all(axis=1)
+        return rootless & (self.size > 0) & (self.role <= Role.OTHER_NAME)
+
     def atoms_of(self, runs: np.ndarray) -> np.ndarray:
         first = np.cumsum(self.size) - self.size
         return np.flatnonzero(self.used)[spans(first[runs], self.size[runs])]
@@ -59,6 +65,9 @@ def protein_of(parsed: Parsed, notes: dict[str, int]) -> Structure:
     slotted = Slotted(records, parsed.parents)
     if ((slotted.slot == N) & ~slotted.used).any():
         records = every_conformer = split_repeats(records, slotted.slot)
+        slotted = Slotted(records, parsed.parents)
+    if slotted.strays.any():
+        records = gather_strays(records, slotted.strays)
         slotted = Slotted(records, parsed.parents)
 
     residues = _amino_acids(slotted, every_conformer)

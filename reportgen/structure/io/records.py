@@ -35,6 +35,12 @@ class Records(NamedTuple):
         first_atom = np.cumsum(self.runs.size) - self.runs.size
         return Records(self.atoms.take(spans(first_atom[runs], self.runs.size[runs])), self.runs.take(runs))
 
+    def gathered(self, kept: np.ndarray, owner: np.ndarray) -> "Records":
+        """The `kept` atoms, where those of each run have moved to the run that is its `owner`."""
+        owners = owner[self.run_of_atom()[kept]]
+        sizes = np.bincount(owners, minlength=len(self.runs))
+        return Records(self.atoms.take(kept[np.argsort(owners, kind="stable")]), self.runs.set(size=sizes))
+
 
 class Parsed(NamedTuple):
     records: Records
