@@ -5,9 +5,23 @@ from reportgen.core.versioned import Payload
 SENTENCES = ("finding", "headlines", "departures")
 
 
+def _picture(old: Payload) -> Payload:
+    """Its edges ran between two points, and now run between two nodes, the earlier one first."""
+    points = [node["at"] for node in old["nodes"]]
+    edges = []
+    for edge in old["edges"]:
+        start, end = sorted((points.index(edge["from"]), points.index(edge["to"])))
+        edges.append({"start": start, "end": end, "share": edge["share"]})
+    return {"nodes": old["nodes"], "edges": edges}
+
+
 def experiment(old: Payload) -> Payload:
     claims = {str(number): claim for number, claim in enumerate(old["claims"], 1)}
+    facts = old["facts"]
+    if "pictures" in facts:
+        facts = facts | {"pictures": [_picture(picture) for picture in facts["pictures"]]}
     return {key: value for key, value in old.items() if key not in SENTENCES} | {
+        "facts": facts,
         "wording": {key: old[key] for key in SENTENCES} | {"claims": claims},
         "claims": [
             {"paper": claim["paper"], "name": name, "verdict": claim["verdict"], "table": claim["table"]}
