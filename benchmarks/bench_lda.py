@@ -12,7 +12,7 @@ from sklearn.linear_model import ElasticNet
 from reportgen.core.files import bundled
 from reportgen.evaluation.holdout import HOLDOUTS, TEST_SHARE, holdout_curves
 from reportgen.evaluation.splits import stratified_holdout
-from reportgen.models import FisherLDA, SparseLDA
+from reportgen.models import FisherLDA, Scaler, SparseLDA
 from reportgen.models.discriminant.centroid import Classes
 from reportgen.structure.classification.labelled import from_features
 
@@ -78,6 +78,22 @@ def fit_case(X: np.ndarray, y: np.ndarray, size: str, target: float) -> Case:
     return Case("rSLDA fit", size, "Python", ours, name, lambda: shrinkage(part, y).coef_, target, agree)
 
 
+def many_classes_case(classes: int, tol: float) -> Case:
+    """No peer has a lasso penalty for many classes, so the rival is one fit without it."""
+    X, y = simulated(1300, 2000, classes)
+    X = Scaler.fit(X[:300]).transform(X)
+    return Case(
+        f"rSLDA fit with a lasso penalty, tol {tol:g}",
+        f"300 × 2,000, {classes} classes, simulated",
+        "Python",
+        lambda: SparseLDA(l1=0.03, tol=tol).fit(X[:300], y[:300]).score(X[300:], y[300:]),
+        PEER,
+        lambda: shrinkage(X[:300], y[:300]).score(X[300:], y[300:]),
+        2,
+        lambda ours, peer: (ours >= peer, f"accuracy {ours:.3f} against {peer:.3f}"),
+    )
+
+
 def cases(scratch: Path) -> Iterator[Case]:
     shipped = from_features(bundled("interfaces.tsv.gz"))
     real = shipped.features, shipped.obligate.astype(int)
@@ -114,6 +130,8 @@ def cases(scratch: Path) -> Iterator[Case]:
             2,
             same_direction,
         )
+    for classes, tol in ((10, 1e-3), (20, 1e-3), (10, 1e-7)):
+        yield many_classes_case(classes, tol)
     rows, labels = simulated(3000, 282, classes=5)
     yield Case(
         "Fisher LDA fit and predict",

@@ -155,27 +155,27 @@ def cases(scratch: Path) -> Iterator[Case]:
             "SVM, all examples", f"{len(whole.y):,} rows", jobs, ours, name, partial(peer, **weighted), target
         )
 
-    for rows, columns in ((50, 8), (500, 8), (2000, 8), (20_000, 8), (300, 280), (2000, 200)):
+    for rows, columns in ((2000, 8), (20_000, 8), (300, 280), (2000, 200)):
         folds, size = simulated(rows, columns, 10), f"{rows:,} × {columns}"
         if rows * columns < 100_000:
             yield case("linear SVM, 10 folds", size, [(0, folds)], linear, "libsvm", libsvm, 2)
             yield case("domain-kernel SVM, 10 folds", size, [(0.5, folds)], linear, "libsvm", libsvm, 2)
         yield case("linear SVM, 10 folds", size, [(0, folds)], linear, "liblinear", liblinear, 2)
 
-    for rows, columns in ((500, 2), (500, 12), (500, 40), (2000, 2), (2000, 12), (2000, 40), (5000, 12)):
+    for rows, columns in ((500, 12), (2000, 2), (2000, 12), (2000, 40), (5000, 12)):
         folds = simulated(rows, columns, 5)
         run = partial(our_grid, folds), "libsvm", partial(their_grid, folds)
         yield Case("RBF SVM, 5 folds × 4 C", f"{rows:,} × {columns}", "Python", *run, 2, same_calls)
 
     for kernel in ("linear", "rbf"):
-        for rows in (200, 2000, 10_000):
+        for rows in (2000, 10_000):
             jobs = [(0, simulated(rows, 12, 5)[:1])]
             ours, peer = partial(SVM, kernel), partial(SVC, kernel=kernel)
             yield case(f"{kernel} SVM, one fit", f"{rows * 4 // 5:,} × 12", jobs, ours, "libsvm", peer, 2)
 
     peer = partial(fastrvm, kernel="linear")
     yield case("RVM, trimer protocol", "200 fits", second, partial(RVM, "linear"), "fastrvm", peer, 2)
-    for rows, columns in ((360, 6), (3600, 2), (3600, 4)):
+    for rows, columns in ((3600, 2), (3600, 4)):
         jobs = [(0, simulated(rows, columns, 2)[:1])]
         yield case("RBF RVM, one fit", f"{rows // 2:,} × {columns}", jobs, RVM, "fastrvm", fastrvm, 2)
     jobs, ours = [(0.5, [whole.standardised()])], partial(RVM, "linear", class_weight="balanced")

@@ -61,33 +61,3 @@ def stack(arrays: Sequence[np.ndarray], fill: float | None = None) -> np.ndarray
 def select(record: Record, index: int | slice | np.ndarray | tuple[np.ndarray, ...]) -> Record:
     """The named tuple with every field indexed alike."""
     return type(record)(*(field[index] for field in record))
-
-
-def dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """Each problem's inner product of two vectors."""
-    return np.einsum("...i,...i->...", a, b)
-
-
-def matvec(matrices: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    """Each problem's matrix times its vector."""
-    return (matrices @ vectors[..., None])[..., 0]
-
-
-def solve(matrices: np.ndarray, vectors: np.ndarray, excess: float = 1e-15) -> np.ndarray:
-    """The solution of each problem's positive definite system.
-
-    Beside huge entries rounding swallows a ridge, and equal columns then make the matrix singular. An excess
-    on the diagonal prevents that. It also damps the solution, so it is raised only when it has to be.
-    """
-    firm = matrices.copy()
-    np.einsum("...ii->...i", firm)[:] *= 1 + excess
-    try:
-        return np.linalg.solve(firm, vectors[..., None])[..., 0]
-    except np.linalg.LinAlgError:
-        if excess > 1e-6:
-            raise
-        return solve(matrices, vectors, 10 * excess)
-
-
-def transposed(matrices: np.ndarray) -> np.ndarray:
-    return matrices.swapaxes(-1, -2)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.models.batches import dot, matvec, solve, transposed
+from reportgen.models.algebra import dot, matvec, solve, transposed, whitening
 
 TOLERANCE = 1e-8  # of `Logistic.residual`
 # Near the minimum a Newton step squares the decrement δ². The step from below this one is the last.
@@ -105,15 +105,6 @@ def minimise(problem: Regression, start: np.ndarray) -> Minimum:
         w, f, loss = descend(problem, w, loss, step * going[..., None])
         going &= decrement > LAST_DECREMENT
     return found
-
-
-def whitening(hessian: np.ndarray) -> np.ndarray:
-    """The matrix T with TᵀT = H⁻¹. A form xᵀH⁻¹x keeps its digits as ‖T x‖², and loses them through H⁻¹."""
-    scale = np.einsum("...ii->...i", hessian)[..., None, :] ** -0.5
-    # eq: D H D = V Λ V^T,  D = diag(H)^{−1/2}
-    values, vectors = np.linalg.eigh(transposed(scale) * hessian * scale)
-    # eq: T = Λ^{−1/2} V^T D
-    return values.clip(min=np.finfo(float).eps)[..., None] ** -0.5 * transposed(vectors) * scale
 
 
 def score_error(whitened_design: np.ndarray, decrement: np.ndarray) -> np.ndarray:

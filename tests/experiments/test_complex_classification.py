@@ -164,14 +164,15 @@ def test_verdicts_follow_the_intervals(intervals, verdicts):
         for method in ("svm+svm", "svm+rvm")
         for interval in intervals
     ]
-    found = claims(candidates.Examples(None, None, 10, 9, 0), compared, has_domains=True)
+    found = claims(candidates.Examples(None, None, 10, 9, 0), compared)
     assert [claim.verdict for claim in found] == ["does not hold", *verdicts, "not tested"]
 
 
 def test_the_domain_kernel_is_tested_only_with_domains(files):
     keys = {"methods": ("svm+svm",), "alpha": (0.5, 0), "repeats": 1}
     bare = {role: path for role, path in files.items() if role != "domains"}
-    assert run(bare, **keys).claims[-1].verdict == "not tested"
+    found = run(bare, **keys)
+    assert found.claims[-1].verdict == "not tested" and not found.tables["differences"].rows
     assert run(files, **keys).claims[-1].verdict != "not tested"
 
 

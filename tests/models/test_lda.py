@@ -146,6 +146,19 @@ def test_a_looser_tolerance_ends_earlier_on_the_same_path():
     assert loose.objective[:2] == tight.objective[:2] and loose.objective[-1] < 0.97 * tight.objective[-1]
 
 
+@pytest.mark.parametrize("model", [SparseLDA(m=1), NearestCentroid()], ids=repr)
+def test_of_classes_with_one_centroid_the_first_is_called(model):
+    """Counts make such ties. Summed in another order, the equal means differ in their last bits."""
+    y = np.repeat([0, 1, 2], 7)
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        values = rng.random(7)
+        X = np.r_[values, rng.permutation(values), values + 5][:, None]
+        assert model.fit(X, y).predict(X).tolist() == [0] * 14 + [2] * 7
+        if isinstance(model, SparseLDA):
+            assert model.error_curve(X[:7], y[:7]).tolist() == [0]
+
+
 def test_truncation_keeps_the_largest_weights():
     X, y = problem(0, 50, 20)
     kept = np.flatnonzero(SparseLDA(m=4).fit(X, y).coef_[0])

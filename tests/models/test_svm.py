@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reportgen.core.errors import InputError
-from reportgen.models import SVM, batches, decisions_over_c, fit_all
+from reportgen.models import SVM, algebra, decisions_over_c, fit_all
 from reportgen.models.classifier import ConvergenceWarning
 from reportgen.models.svm import active_set, equations, interior_point
 from reportgen.models.svm.programme import best_shift
@@ -202,12 +202,13 @@ def test_equal_columns_of_few_values_make_no_equation_singular(alpha):
         sets.append(
             (np.c_[X, X[:, 0], X[:, 0] + X[:, 1], np.ones(150)], y, composition % (1, 3, 50)[seed % 7 % 3])
         )
-    assert all(fit.certificate_.converged for fit in fit_all(SVM("linear", alpha=alpha), sets))
+    certificates = [fit.certificate_ for fit in fit_all(SVM("linear", alpha=alpha), sets)]
+    assert all(one.converged and one.score_error < 2e-3 for one in certificates)
 
 
 def test_a_ridge_that_rounding_has_swallowed_still_gives_a_solution():
     matrix = np.full((1, 2, 2), 1e20) + np.eye(2)
-    assert matrix[0] @ batches.solve(matrix, np.full((1, 2), 3e20), 1e-18)[0] == pytest.approx(3e20)
+    assert matrix[0] @ algebra.solve(matrix, np.full((1, 2), 3e20), 1e-18)[0] == pytest.approx(3e20)
 
 
 def test_easy_and_hard_problems_share_a_batch():

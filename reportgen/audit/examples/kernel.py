@@ -112,5 +112,5 @@ PAGES = [
         ],
         rvm,
     ),
-    Page("logistic", 55, ["models.logistic"], logistic_regression),
+    Page("logistic", 55, ["models.logistic", "models.algebra"], logistic_regression),
 ]

@@ -21,7 +21,7 @@ def _on_differences(name: str, evidence: list[Comparison], lowers: bool = False)
     return Claim("trimers", name, verdict, "differences" if evidence else "scores", evidence)
 
 
-def claims(examples: Examples, compared: Sequence[Comparison], has_domains: bool) -> list[Claim]:
+def claims(examples: Examples, compared: Sequence[Comparison]) -> list[Claim]:
     def between(method: str, against: str) -> list[Comparison]:
         return [one for one in compared if (one.model.method, one.against.method) == (method, against)]
 
@@ -31,5 +31,5 @@ def claims(examples: Examples, compared: Sequence[Comparison], has_domains: bool
         Claim("trimers", "connected", connected, "counts", Connected(examples.connected, examples.known)),
         _on_differences("second_svm", between("svm+svm", "svm")),
         _on_differences("second_rvm", between("svm+rvm", "svm"), lowers=True),
-        _on_differences("domain_kernel", of_kernel if has_domains else []),
+        _on_differences("domain_kernel", of_kernel),
     ]

@@ -9,7 +9,7 @@ from reportgen.core.tables.table import Table, plain
 from reportgen.evaluation import metrics
 from reportgen.evaluation.intervals import Bootstrap, Estimate, bootstrap
 from reportgen.evaluation.splits import train_test
-from reportgen.experiments.complex_classification.design import Design, Model
+from reportgen.experiments.complex_classification.design import Model
 from reportgen.experiments.complex_classification.protocol import Repeat
 from reportgen.network.graph import Floats, Indices
 
@@ -90,7 +90,7 @@ class Comparison(NamedTuple):
         return f"α = {model.alpha:g} against {against.alpha:g} for {model.method.upper()}"
 
 
-def comparisons(design: Design, found: dict[Model, Performance], draws: Bootstrap) -> list[Comparison]:
+def comparisons(found: dict[Model, Performance], draws: Bootstrap) -> list[Comparison]:
     """Each method against phase one, and each alpha against 0; or, without those, against the first."""
 
     def compare(model: Model, against: Model) -> Comparison:
@@ -98,8 +98,9 @@ def comparisons(design: Design, found: dict[Model, Performance], draws: Bootstra
         difference = draws.difference(model.column, against.column)
         return Comparison(model, against, difference, int((ahead > 0).sum()), int((ahead < 0).sum()))
 
-    method = "svm" if "svm" in design.methods else design.methods[0]
-    alpha = 0.0 if 0 in design.alphas else design.alphas[0]
+    first = next(iter(found))
+    method = next((model.method for model in found if model.method == "svm"), first.method)
+    alpha = 0.0 if any(model.alpha == 0 for model in found) else first.alpha
     of_methods = [compare(model, model._replace(method=method)) for model in found if model.method != method]
     return of_methods + [
         compare(model, model._replace(alpha=alpha)) for model in found if model.alpha != alpha

@@ -136,10 +136,13 @@ def _certificates(repeats: Sequence[Repeat]) -> list[Certificate]:
 def report(settings: Settings, matched: MatchedNetwork, design: Design, repeats: Sequence[Repeat]) -> Result:
     found = {model: performance.Performance.of(model, repeats) for model in design.models}
     draws = performance.resampled(found, repeats, settings.seed)
-    f_measures = {model: Estimate(*np.clip(draws.of(model.column), 0, 1).tolist()) for model in found}
-    compared = performance.comparisons(design, found, draws)
+    f_measures = {model: draws.of(model.column).within(0, 1) for model in found}
+    # Without domains all candidates have one composition, and a second alpha only repeats the first.
+    has_domains = any(matched.domains)
+    distinct = {model: one for model, one in found.items() if has_domains or model.alpha == design.alphas[0]}
+    compared = performance.comparisons(distinct, draws)
     clear = [one for one in compared if one.difference.low > 0 or one.difference.high < 0]
-    best = max(found, key=lambda model: found[model].f_measure)
+    best = max(distinct, key=lambda model: found[model].f_measure)
     listed = repeats[: max(MAX_PREDICTIONS // len(repeats[0].sample.rows), 1)]
     facts = Facts(
         best=best,
@@ -152,7 +155,7 @@ def report(settings: Settings, matched: MatchedNetwork, design: Design, repeats:
         known_inside_larger=design.examples.inside_larger - len(design.examples.negatives),
         balanced=design.balanced,
         weight_scale=paper_scale(matched.network),
-        has_domains=any(matched.domains),
+        has_domains=has_domains,
         candidates=repeats[0].candidates,
         repeats_listed=len(listed),
     )
@@ -170,5 +173,5 @@ def report(settings: Settings, matched: MatchedNetwork, design: Design, repeats:
     methods = ["graph", "features", "domain-kernel", "svm", "phase-two", "validation"]
     if "svm+rvm" in design.methods:
         methods += ["rvm", "logistic"]
-    verdicts = claims(design.examples, compared, facts.has_domains) if settings.size == 3 else []
+    verdicts = claims(design.examples, compared) if settings.size == 3 else []
     return Result(facts, tables, methods, _certificates(repeats), verdicts, tolerances=TOLERANCES)

@@ -10,6 +10,7 @@ from reportgen.models.checks import as_classes, as_matrix, column_names
 from reportgen.models.classifier import Classifier
 
 Self = TypeVar("Self", bound="NearestCentroid")
+TIE = 1e-9  # as a share of the largest score in size
 BLOCK = 64  # rows at a time, to spare a second copy of them all
 
 
@@ -39,7 +40,14 @@ def closeness(points: np.ndarray, centroids: np.ndarray) -> np.ndarray:
     The squared distance is ‖z‖² − 2 z·c + ‖c‖². Its first term is the same for every class, so it is dropped.
     """
     # eq: s_c(z) = z ⋅ c − frac{1}{2} ‖c‖^2
-    return np.einsum("...q,...kq->...k", points, centroids) - np.square(centroids).sum(axis=-1) / 2
+    scores = np.einsum("...q,...kq->...k", points, centroids) - np.square(centroids).sum(axis=-1) / 2
+    return _with_exact_ties(scores)
+
+
+def _with_exact_ties(scores: np.ndarray) -> np.ndarray:
+    """Scores that are the best but for rounding error are made equal, so the first of their classes wins."""
+    best = scores.max(axis=-1, keepdims=True)
+    return np.where(best - scores <= TIE * np.abs(scores).max(axis=-1, keepdims=True), best, scores)
 
 
 class NearestCentroid(Classifier):

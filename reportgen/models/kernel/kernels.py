@@ -8,7 +8,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from reportgen.models.batches import blocks, dot
+from reportgen.models.algebra import dot
+from reportgen.models.batches import blocks
 from reportgen.models.scaling import CONSTANT
 
 

@@ -5,11 +5,15 @@ z = (x, √α · indicator). Everything that the SVM and the RVM need of it then
 proportion to the number of rows.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.models.batches import matvec, solve, transposed
+from reportgen.models.algebra import matvec, solve, transposed, whitening
+
+# Beside an entry this large, rounding leaves a ridge of 1 only three digits.
+HUGE = 1e13
 
 
 class LinearFeatures:
@@ -95,15 +99,16 @@ class RidgeSystem(NamedTuple):
     system M with one unknown per column.
     """
 
-    reduced: np.ndarray  # M
+    basis: np.ndarray  # T, the coordinates in which M is held
+    reduced: np.ndarray  # T M Tᵀ
     diagonal: np.ndarray  # E
     coupling: np.ndarray  # U E⁻¹, where U is the block between columns and classes
 
     @classmethod
     def of(cls, Z: LinearFeatures, W: np.ndarray, ridge: np.ndarray) -> "RidgeSystem":
-        J = np.diag(ridge)
+        root = np.diag(np.sqrt(ridge))
         if not Z.alpha:
-            return cls(J + _scatter(Z.dense, W), W[:, :0], Z.dense[..., :0])
+            return cls(*_sum_of_squares(root, _weighted(Z.dense, W)), W[:, :0], Z.dense[..., :0])
         # eq: W_g = ∑_{g_i = g} W_i,  m_g = frac{1}{W_g} ∑_{g_i = g} W_i x_i
         total = Z.class_sums(W)
         mean = Z.class_sums(Z.dense * W[:, None]) / np.where(total > 0, total, 1)[:, None]
@@ -111,19 +116,36 @@ class RidgeSystem(NamedTuple):
         E = 1 + Z.alpha * total
         # As a difference, XᵀWX − U E⁻¹ Uᵀ would lose its digits near the optimum, where W is huge.
         # eq: M = J + ∑_i W_i (x_i − m_{g_i}) (x_i − m_{g_i})^T + ∑_g frac{W_g}{E_g} m_g m_g^T
-        reduced = J + _scatter(Z.dense - Z.of_class(mean), W) + _scatter(mean, total / E)
-        return cls(reduced, E, mean * (Z.root * total / E)[:, None])
+        basis, reduced = _sum_of_squares(
+            root, _weighted(Z.dense - Z.of_class(mean), W), _weighted(mean, total / E)
+        )
+        return cls(basis, reduced, E, mean * (Z.root * total / E)[:, None])
 
     def solve(self, r: np.ndarray) -> np.ndarray:
         width = self.reduced.shape[1]
         of_columns, of_classes = r[:, :width], r[:, width:]
         # eq: M w_x = r_x − U E^{−1} r_g
-        w = solve(self.reduced, of_columns - matvec(self.coupling, of_classes))
+        right = of_columns - matvec(self.coupling, of_classes)
+        w = matvec(transposed(self.basis), solve(self.reduced, matvec(self.basis, right)))
         # eq: w_g = E^{−1} (r_g − U^T w_x)
         return np.hstack([w, of_classes / self.diagonal - matvec(transposed(self.coupling), w)])
 
 
-def _scatter(vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Σ weight · x xᵀ, for problems × columns × vectors."""
-    weighted = vectors * np.sqrt(weights)[:, None]
-    return weighted @ transposed(weighted)
+def _weighted(vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return vectors * np.sqrt(weights)[:, None]
+
+
+def _squares(factors: Sequence[np.ndarray]) -> np.ndarray:
+    return np.asarray(sum(A @ transposed(A) for A in factors))
+
+
+def _sum_of_squares(*factors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A basis T, and T M Tᵀ, where M = Σ A Aᵀ over the factors.
+
+    Where huge entries have swallowed the small ones, the sum is taken again in a basis that evens them out.
+    """
+    M = _squares(factors)
+    if M.max() < HUGE:
+        return np.eye(len(factors[0])), M
+    T = whitening(M)
+    return T, _squares([T @ A for A in factors])

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.models.batches import matvec, transposed
+from reportgen.models.algebra import matvec, transposed, whitening
 from reportgen.models.kernel.kernels import KernelMatrices
 from reportgen.models.kernel.linear import LinearFeatures
-from reportgen.models.logistic import Regression, minimise, whitening
+from reportgen.models.logistic import Regression, minimise
 
 # Both give `times`, `squares_times` and `columns`.
 KernelColumns = LinearFeatures | KernelMatrices

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.models.batches import dot, select
+from reportgen.models.algebra import dot
+from reportgen.models.batches import select
 from reportgen.models.kernel.linear import LinearFeatures, RidgeSystem
 from reportgen.models.svm.programme import (
     LAST_TRIES,

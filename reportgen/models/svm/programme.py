@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.models.batches import dot
+from reportgen.models.algebra import dot
 from reportgen.models.precision import SCORE_ERROR
 
 # A fit has converged if the duality gap is at most this share of the objective. Solvers go on from there
