@@ -44,8 +44,13 @@ class Selection(NamedTuple):
     pae_cutoff: float = PAE_CUTOFF
     all_models: bool = False
 
-    def check(self) -> None:
+    def checked(self) -> "Selection":
+        """With an assembly that was given as text, such as "1", as its number."""
+        if isinstance(self.assembly, str) and self.assembly.isdecimal():
+            return self._replace(assembly=int(self.assembly)).checked()
         if self.chains is not None:
+            if not isinstance(self.chains, str):
+                raise InputError(f"{self.chains!r} is not text", 'Write the two sides as chains="A,B:C"')
             sides_of(self.chains)
         if self.assembly not in (None, "none") and not (
             isinstance(self.assembly, int) and self.assembly >= 1
@@ -54,15 +59,15 @@ class Selection(NamedTuple):
         if not LEAST_PAE_CUTOFF <= self.pae_cutoff <= MOST_PAE_CUTOFF:
             remedy = f"Give {LEAST_PAE_CUTOFF} to {MOST_PAE_CUTOFF} Å; 10 and 15 are usual"
             raise InputError(f"a PAE cutoff of {self.pae_cutoff:g} is outside the range of a PAE", remedy)
+        return self
 
 
 class Batch:
     """The structures that some files, folders and zips hold, and a tally of what became of them."""
 
     def __init__(self, paths: Paths, selection: Selection, workers: Workers, cache: Cache) -> None:
-        selection.check()
         named = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-        self.selection, self.workers, self.cache = selection, workers, cache
+        self.selection, self.workers, self.cache = selection.checked(), workers, cache
         self.is_one_file = len(named) == 1 and not (Path(named[0]).is_dir() or is_zip(named[0]))
         wanted = [path for path in named if self.is_one_file or not Path(path).name.startswith("._")]
         self.files, self.unread = list_structures(wanted)
@@ -84,7 +89,7 @@ class Batch:
                     raise outcome.error
                 note(str(outcome.error))
             elif outcome.prediction and outcome.prediction.missing:
-                note(f"{outcome.file}: no {' or '.join(outcome.prediction.missing)} lies beside it.")
+                note(f"{outcome.file}: missing, or another model's: {', '.join(outcome.prediction.missing)}.")
             yield outcome
         if self.counts:
             note(f"Read {_some([f'{what} {count:,}' for what, count in self.counts.items()])}.")

@@ -22,6 +22,7 @@ from reportgen.core.cache import Cache
 from reportgen.core.workers import Workers
 from reportgen.structure import batch, features
 from reportgen.structure.classification import classifier
+from reportgen.structure.predictions import confidence
 from reportgen.structure.screening import calls, details, measures, quality
 from reportgen.structure.simulate import Atom, docked, moved, peptide, positions, pushed, turn
 
@@ -77,6 +78,9 @@ def test_python_gives_the_commands_table(run, command, keywords):
     assert job(["in/a.pdb"], chains="B:A", cache=False, **keywords).rows == table.rows[:-1]
     with pytest.raises(reportgen.InputError, match="cut.pdb: .*truncated"):
         job("in/cut.pdb")
+    assert job("in/a.pdb", assembly="1").rows == job("in/a.pdb", assembly=1).rows
+    with pytest.raises(reportgen.InputError, match='chains="A,B:C"'):
+        job("in/a.pdb", chains=(["A"], ["B"]))
 
 
 @pytest.mark.parametrize("target", ["x.pdb", "labels.tsv", "empty"])
@@ -278,15 +282,17 @@ def test_the_call_ignores_order_position_waters_and_hydrogens(run):
     assert len(rows) == 4 and len({tuple(row[k] for k in calls.Row._fields[2:]) for row in rows}) == 1
 
 
-@pytest.mark.parametrize("plddt, called", [(45, False), (65, True)])
-def test_a_model_without_side_files_is_judged_by_its_plddt(run, plddt, called):
+@pytest.mark.parametrize("plddt, least_pdockq, called", [(65, 0, False), (95, 0.5, False), (95, 0, True)])
+def test_a_model_without_side_files_needs_plddt_and_pdockq(run, monkeypatch, plddt, least_pdockq, called):
+    monkeypatch.setattr(confidence, "SURE_PDOCKQ", least_pdockq)  # no interface this small reaches 0.5
     exposure = np.concatenate(interface(pdb(DIMER)).accessible)
     residues = [(atom.chain, atom.number) for atom in DIMER]
     lower = {one: exposure[[other == one for other in residues]].mean() / 10 for one in set(residues)}
     atoms = [atom._replace(b_factor=plddt - lower[one]) for atom, one in zip(DIMER, residues)]
     _, [row], _ = run("classify x.pdb", {"x.pdb": pdb(atoms)})
     assert plddt - 4 < float(row["plddt"]) < plddt and float(row["pdockq"]) and not row["job"]
-    assert bool(row["call"]) == called and {"low pLDDT", "no PAE"} <= set(row["flags"].split("; "))
+    assert bool(row["call"]) == called and "no PAE" in row["flags"]
+    assert ("low pLDDT" in row["flags"]) == (plddt < 70)
 
 
 def test_clashes_and_missing_side_chains_are_flagged(run):

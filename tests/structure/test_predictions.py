@@ -213,6 +213,29 @@ def test_where_the_best_cannot_be_known_each_candidate_has_a_row(tmp_path):
     assert [row["missing_files"] for row in rows] == [None, "scores.model_idx_9.npz"]
 
 
+def test_another_models_summary_is_named_and_not_used(tmp_path):
+    def summary(model):
+        least = [[model.pae[np.ix_(a, b)].min() for b in (IN_A, IN_B)] for a in (IN_A, IN_B)]
+        return {SUMMARY: as_json(iptm=0.9, chain_pair_pae_min=np.array(least))}
+
+    assert classify(tmp_path, server([FAILED]) | summary(FAILED))[0]["iptm"] == 0.9
+    [row] = classify(tmp_path, summary(BEST))
+    assert (row["iptm"], row["call"], row["missing_files"]) == (None, None, SUMMARY)
+
+
+def test_a_links_side_files_may_lie_beside_its_target(tmp_path):
+    write(tmp_path / "all", boltz(MODELS))
+    (tmp_path / "best").mkdir()
+    (tmp_path / "best/hit.cif").symlink_to("../all/job_model_0.cif")
+    [row] = classify(tmp_path / "best", {})
+    assert scores_of(row) == expected(BEST) and row["file"].endswith("hit.cif")
+
+
+def test_alphafold_3s_folder_shows_that_its_scores_are_missing(tmp_path):
+    [row] = classify(tmp_path, {"x_model.cif": cif(BEST.atoms), "ranking_scores.csv": ""})
+    assert row["call"] is None and row["missing_files"] == "x_summary_confidences.json; x_confidences.json"
+
+
 class Planted:
     def __reduce__(self):
         return Path.touch, (Path("unpickled"),)
@@ -243,7 +266,7 @@ BROKEN = {
 @pytest.mark.parametrize("fault", BROKEN)
 def test_a_broken_side_file_is_named_and_the_batch_finishes(tmp_path, monkeypatch, fault):
     layout, name, content, cause = BROKEN[fault]
-    monkeypatch.chdir(write(tmp_path, {"z.pdb": pdb(BEST.atoms)}))
+    monkeypatch.chdir(write(tmp_path, {"z.pdb": pdb(changed(BEST.atoms, {}, b_factor=0))}))
     *broken, other = classify(".", layout([BEST]) | {name: content})
     assert broken and other["status"] == "ok" and not Path("unpickled").exists()
     for row in broken:

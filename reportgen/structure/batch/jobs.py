@@ -13,7 +13,9 @@ from reportgen.structure.predictions.order import order_of
 
 def job_outcomes(task: Task, job: Job, here: Path, measure: Measure[V], cache: Cache) -> list[Outcome[V]]:
     """Of the models that are not wanted, only the contacts are worked out, and no side file is read."""
-    located = tuple(model._replace(path=str(here / model.path)) for model in job.models)
+    located = tuple(
+        model._replace(path=str(here / model.path), folder=str(here / model.folder)) for model in job.models
+    )
     as_given = {found.path: model.path for found, model in zip(located, job.models)}
     order = order_of(job._replace(folder=str(here / job.folder), models=located))
     wanted = order.models if task.all_models else order.best
@@ -26,7 +28,8 @@ def job_outcomes(task: Task, job: Job, here: Path, measure: Measure[V], cache: C
     outcomes = []
     for rank, (model, (outcome, pose)) in enumerate(zip(order.models, read), 1):
         if model in wanted or outcome.status == ERROR:
-            prediction = Prediction(job.name, job.predictor, rank, len(poses), model.missing)
+            missing = [*model.missing, *filter(None, [outcome.foreign])]
+            prediction = Prediction(job.name, job.predictor, rank, len(poses), missing)
             interfaces = [
                 replace(one, prediction=prediction, agreeing=_agreeing(pose, one.sides, poses))
                 for one in outcome.interfaces

@@ -58,6 +58,7 @@ class _CachedFile(NamedTuple):
     cause: str = ""
     remedy: str = ""
     apart: Apart | None = None
+    foreign: str | None = None
 
 
 def checksum(content: bytes) -> str:
@@ -90,7 +91,15 @@ def file_outcome(
         Measured(**one._replace(value=restore(one.value))._asdict()) for one in found.interfaces
     ]
     outcome = Outcome(
-        str(path), found.status, found.cause, found.remedy, interfaces, found.counts, digest, found.apart
+        str(path),
+        found.status,
+        found.cause,
+        found.remedy,
+        interfaces,
+        found.counts,
+        digest,
+        found.apart,
+        found.foreign,
     )
     return outcome, found.pose
 
@@ -112,7 +121,7 @@ def _measure_file(
         return found
     declared = declared_of(structure, model, beside) if model and len(structure.chains) > 1 else None
     if declared is not None:
-        structure = declared.annotate(structure)
+        structure, found = declared.annotate(structure), found._replace(foreign=declared.foreign)
     if model and task.assembly is None:  # a prediction is no crystal, whatever records it has
         task = task._replace(assembly="none")
     try:

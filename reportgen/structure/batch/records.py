@@ -35,7 +35,7 @@ class Prediction(NamedTuple):
     predictor: str
     rank: int  # among the job's models; the predictor's best is 1
     models: int  # in the job, that could be read
-    missing: list[str]  # the side files that it should have, by name
+    missing: list[str]  # the side files that it should have, by name; another model's counts as none
 
 
 class Apart(NamedTuple):
@@ -72,6 +72,7 @@ class Outcome(Generic[V]):
     counts: dict[str, int] = field(default_factory=dict)  # what was read and left out
     sha256: str = ""  # of the decompressed file and of all others that went into it, if they could be read
     apart: Apart | None = None
+    foreign: str | None = None  # as in `Declared`
     prediction: Prediction | None = None
 
     @property

@@ -1,7 +1,7 @@
 """Whether a predictor is confident of an interface. The thresholds are the field's own; none was fitted here.
 
 ipTM alone would not do. It is a mean over whole chains, so disordered tails lower it however sure the contact
-is. ipSAE looks only where the PAE is low. pDockQ decides nothing: it rates some failed models highly.
+is. ipSAE looks only where the PAE is low. pDockQ is a last resort: it rates some failed models highly.
 """
 
 from typing import NamedTuple
@@ -17,6 +17,7 @@ LEAST_IPTM, SURE_IPTM = 0.6, 0.8  # the grey zone of AlphaFold 3's manual; a pre
 LEAST_IPSAE, SURE_IPSAE = 0.3, 0.6  # the customary lenient and strict filters in binder design
 LEAST_LIS = 0.203  # Kim et al. 2024, for the best model of a job
 LEAST_PLDDT = 50  # below is AlphaFold's band of very low confidence
+SURE_PLDDT, SURE_PDOCKQ = 70, 0.5  # AlphaFold's confident band; the strict bar of Burke et al. 2023
 
 
 class Confidence(NamedTuple):
@@ -55,6 +56,13 @@ def pdockq_of(interface: Interface) -> float:
 def is_sure(found: Confidence) -> bool:
     """Above the grey zone, in which a prediction may be right or wrong."""
     return (found.iptm or 0) >= SURE_IPTM or (found.ipsae or 0) >= SURE_IPSAE
+
+
+def doubt_from_coordinates(plddt: float, pdockq: float) -> str:
+    """For a model with no scores beside it. Failed models reach either bar, so both are asked for."""
+    return (
+        "" if plddt >= SURE_PLDDT and pdockq >= SURE_PDOCKQ else f"pLDDT {plddt:g}, pDockQ {round(pdockq, 3)}"
+    )
 
 
 def doubt(found: Confidence) -> str:

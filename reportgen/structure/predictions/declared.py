@@ -11,13 +11,14 @@ from reportgen.structure.atoms import Structure
 from reportgen.structure.predictions import side_files
 from reportgen.structure.predictions.layouts import Model
 from reportgen.structure.predictions.side_files import Document
-from reportgen.structure.predictions.tokens import in_declared_order, tokens_of
+from reportgen.structure.predictions.tokens import STANDARD, in_declared_order, tokens_of
 
 PAE_KEYS = ("pae", "predicted_aligned_error")
 PAIR_KEYS = ("chain_pair_iptm", "pair_chains_iptm", "per_chain_pair_iptm", "pairwise_iptm")
 EXPECTED = {"pae": PAE_KEYS, "plddt": ("plddt",), "iptm": (*PAIR_KEYS, "iptm", "ptm", "order", "plddt")}
 BYTES_PER_CELL = 100  # two indented matrices in full precision take less
-PLDDT_TOLERANCE = 0.5  # the typical difference that rounding can explain
+PAE_TOLERANCE = 0.11  # Å; a summary and a matrix are rounded apart
+PLDDT_TOLERANCE = 0.1  # the typical difference that rounding can explain
 
 
 class Declared(NamedTuple):
@@ -28,6 +29,7 @@ class Declared(NamedTuple):
     pair_iptm: dict[tuple[str, str], float] | None = None  # by the names of two protein chains
     overall_iptm: float | None = None  # of all the chains at once
     ranking_confidence: float | None = None  # AlphaFold-Multimer's 0.8 ipTM + 0.2 pTM
+    foreign: str | None = None  # a summary that the PAE shows to be another model's, and that was not used
 
     def annotate(self, structure: Structure) -> Structure:
         """With `plddt` per atom and, for `pae_between`, `pae` and `pae_column` per residue."""
@@ -46,7 +48,7 @@ def pae_between(aligned_on: Structure, placed: Structure) -> np.ndarray:
 def declared_of(structure: Structure, model: Model, contents: Mapping[str, bytes]) -> Declared:
     """From the bytes of the model's side files, by name. A file that does not fit the model is an error."""
     found, most_tokens = Declared(), int(structure.source.residues.size.sum())
-    for name, content in contents.items():
+    for name, content in reversed(list(contents.items())):  # the PAE before the summary
         with side_files.blaming(name):
             if len(content) > BYTES_PER_CELL * (most_tokens + 100) ** 2:
                 raise InputError("made for another model: it is far too large for this one")
@@ -55,6 +57,8 @@ def declared_of(structure: Structure, model: Model, contents: Mapping[str, bytes
                 if not document.keys() & EXPECTED[role]:
                     raise InputError(f"holds no '{EXPECTED[role][0]}'")
             given = _of_document(structure, model.key, document)
+            if found.pae is not None and not _sums_up(document, found.pae, structure):
+                given = Declared(foreign=name)
         found = Declared._make(old if new is None else new for old, new in zip(found, given))
     return found
 
@@ -68,6 +72,23 @@ def _of_document(structure: Structure, key: str, document: Document) -> Declared
         overall,
         _score(document.get("iptm+ptm"), key),
     )
+
+
+def _sums_up(summary: Document, pae: np.ndarray, structure: Structure) -> bool:
+    """AlphaFold 3's summary has the least PAE between each two chains, which must be that of the matrix."""
+    if "chain_pair_pae_min" not in summary or not np.isin(structure.residues.name, STANDARD).all():
+        return True  # a modified residue has further rows, which were dropped
+    starts, rows = structure.chain_starts[:-1], _chain_rows(structure)
+    least = np.minimum.reduceat(np.minimum.reduceat(pae, starts, axis=0), starts, axis=1)
+    stated = np.array(summary["chain_pair_pae_min"], float)[np.ix_(rows, rows)]
+    return not (np.abs(least - stated) > PAE_TOLERANCE).any()
+
+
+def _chain_rows(structure: Structure) -> list[int]:
+    """Each protein chain's place among all the file's chains, ligands too."""
+    listed = structure.source.residues.chain
+    order = list(dict.fromkeys(listed.tolist()))
+    return [order.index(name) for name in listed[structure.residues.position[structure.chain_starts[:-1]]]]
 
 
 def _first(document: Document, keys: tuple[str, ...]) -> Any:
@@ -131,15 +152,13 @@ def _in_per_cent(plddt: np.ndarray) -> np.ndarray:
 def _pair_iptm(
     structure: Structure, document: Document, overall: float | None
 ) -> dict[tuple[str, str], float] | None:
-    """Rows count the file's chains, ligands too. With two chains, the ipTM of the whole is the pair's."""
-    listed = structure.source.residues.chain
-    order = list(dict.fromkeys(listed.tolist()))
+    """With two chains, the ipTM of the whole is the pair's."""
+    chains = len(set(structure.source.residues.chain.tolist()))
     if (values := _first(document, PAIR_KEYS)) is None:
-        is_pair = overall is not None and len(structure.chains) == 2 and len(order) <= 2
+        is_pair = overall is not None and len(structure.chains) == 2 and chains <= 2
         return dict.fromkeys(permutations(structure.chains, 2), overall or 0) if is_pair else None
-    matrix = _chain_matrix(values, len(order))
-    first_residues = structure.residues.position[structure.chain_starts[:-1]]
-    row = dict(zip(structure.chains, map(order.index, listed[first_residues].tolist())))
+    matrix = _chain_matrix(values, chains)
+    row = dict(zip(structure.chains, _chain_rows(structure)))
     cells = {(a, b): matrix[row[a], row[b]] for a, b in permutations(structure.chains, 2)}
     return {pair: _score(value, "") or 0 for pair, value in cells.items() if not np.isnan(value)}
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import product
 from pathlib import PurePath
 from typing import Literal, NamedTuple
 
@@ -77,12 +78,13 @@ _TEMPLATE = re.compile(r"(^|/)templates/[^/]*_template_hit_[^/]*$|_env/templates
 
 class SideFile(NamedTuple):
     role: Role
-    name: str  # in the model's own folder
+    name: str  # in the model's folder
     present: bool
 
 
 class Model(NamedTuple):
     path: str
+    folder: str  # of its side files: its own or, for a link, perhaps its target's
     key: str  # two files with one key are one model, such as before and after relaxing
     rank: int | None  # where the name tells it; lower is better
     side_files: tuple[SideFile, ...]  # that of the ipTM first
@@ -130,11 +132,12 @@ def jobs_among(files: Sequence[str]) -> list[Job | str]:
     candidates: dict[Job, list[Model]] = {}
     unmistakable = []
     for path in files:
-        for layout in LAYOUTS:
-            if match := re.fullmatch(layout.model, stem(path)):
-                job, model = _recognise(path, layout, match.groupdict(), listing)
-                candidates.setdefault(job, []).append(model)
-                if re.search(layout.unmistakable, PurePath(path).as_posix()):
+        places = [path, os.path.realpath(path)] if os.path.islink(path) else [path]  # noqa: PTH114 (Path's can raise)
+        for place, layout in product(places, LAYOUTS):
+            if match := re.fullmatch(layout.model, stem(place)):
+                job, model = _recognise(place, layout, match.groupdict(), listing)
+                candidates.setdefault(job, []).append(model._replace(path=path))
+                if _is_unmistakable(place, layout, listing(job.folder)):
                     unmistakable.append(job)
     proven = [job for job, models in candidates.items() if any(map(_has_side_file, models))]
     job_of: dict[str, Job] = {}
@@ -146,12 +149,18 @@ def jobs_among(files: Sequence[str]) -> list[Job | str]:
     return [one._replace(models=tuple(candidates[one])) if isinstance(one, Job) else one for one in found]
 
 
+def _is_unmistakable(path: str, layout: Layout, in_job: dict[str, str]) -> bool:
+    if layout.predictor == "AlphaFold 3" and any(name.endswith("ranking_scores.csv") for name in in_job):
+        return True
+    return bool(re.search(layout.unmistakable, PurePath(path).as_posix()))
+
+
 def _has_side_file(model: Model) -> bool:
     return any(side.present for side in model.side_files)
 
 
 def _recognise(path: str, layout: Layout, parts: dict[str, str], listing: Listing) -> tuple[Job, Model]:
-    folder = os.path.dirname(path)  # noqa: PTH120 (keeps the user's spelling)
+    folder = beside = os.path.dirname(path)  # noqa: PTH120 (keeps the user's spelling)
     side_files = tuple(
         side_file(role, [name.format(**parts) for name in names], listing(folder))
         for role, names in layout.side_files.items()
@@ -163,7 +172,7 @@ def _recognise(path: str, layout: Layout, parts: dict[str, str], listing: Listin
             name = name or _name_of_best(layout, listing(folder))
         elif not _SAMPLE.search(parts["prefix"]):
             rank = rank or 0  # the best sample is stored again, above the others
-    return Job(layout.predictor, folder, name), Model(path, parts.get("key", path), rank, side_files)
+    return Job(layout.predictor, folder, name), Model(path, beside, parts.get("key", path), rank, side_files)
 
 
 def _name_of_best(layout: Layout, beside: dict[str, str]) -> str:

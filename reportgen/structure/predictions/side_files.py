@@ -37,7 +37,7 @@ def blaming(name: str) -> Iterator[None]:
 def read(model: Model, name: str) -> bytes:
     holds_pae = any(side.name == name and side.role == "pae" for side in model.side_files)
     with blaming(name):
-        return read_content(Path(model.path).with_name(name), MAX_BYTES if holds_pae else MAX_SUMMARY_BYTES)
+        return read_content(Path(model.folder, name), MAX_BYTES if holds_pae else MAX_SUMMARY_BYTES)
 
 
 def read_all(model: Model) -> dict[str, bytes]:

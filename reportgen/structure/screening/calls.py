@@ -188,6 +188,9 @@ def _reason_for_no_call(measured: Measured[Any], examined: Examined) -> str:
         return f"the predictor has no confidence in it ({doubt})"
     if examined.plddt is not None and examined.plddt < confidence.LEAST_PLDDT:
         return f"the predictor has no confidence in it (pLDDT {examined.plddt:g})"
+    alone = None if measured.prediction else examined.plddt
+    if alone is not None and (doubt := confidence.doubt_from_coordinates(alone, examined.pdockq or 0)):
+        return f"a prediction with no files of scores beside it, and too weak without them ({doubt})"
     if examined.clashes >= max(HEAP, HEAP_SHARE * examined.contacts):
         return f"the chains run into each other ({examined.clashes} clashes)"
     if examined.buried_area < GRAZE:
