@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from reportgen.core.errors import InputError, suggest
 from reportgen.core.files import PathLike
+from reportgen.core.tables.frames import frames_as_files
 from reportgen.core.tables.sheet import shown
 from reportgen.core.tables.table import Table
 from reportgen.network.export import writers
@@ -36,7 +37,7 @@ def export(
     names: PathLike | None = None,
     top: int | None = None,
 ) -> Export:
-    """The first `top` rows of a table from `rank`, or of its file, in one of `FORMATS`.
+    """The first `top` rows of a table from `rank`, or of its file or data frame, in one of `FORMATS`.
 
     The predictors need `sequences`, a FASTA file. `names` links its ids to the ranking's where they differ.
     """
@@ -46,7 +47,8 @@ def export(
         raise InputError(f"`top` is {top}", "Give 1 or more")
     if to in PREDICTORS and not sequences:
         raise InputError(f"{to} needs the proteins' sequences", "Give a FASTA file with --sequences")
-    candidates = _distinct(read_candidates(ranking))[:top]
+    with frames_as_files({"ranking": ranking}) as given:
+        candidates = _distinct(read_candidates(given["ranking"]))[:top]
     if to in LISTS or not sequences:
         return Export(LISTS[to](candidates), len(candidates), [])
 

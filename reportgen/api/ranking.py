@@ -7,6 +7,7 @@ import numpy as np
 
 from reportgen.core.errors import InputError
 from reportgen.core.files import PathLike
+from reportgen.core.tables.frames import frames_as_files
 from reportgen.core.tables.table import Table
 from reportgen.core.versioned import check_replaceable
 from reportgen.core.workers import Workers
@@ -123,18 +124,20 @@ def rank(
 ) -> Table:
     """The table that `reportgen rank` prints, for one network or several.
 
-    The keywords are the command's options, such as `held_back`, `names` and `min_weight`. `on_note` is given
-    each line that the command writes to standard error.
+    The keywords are the command's options, such as `held_back`, `names` and `min_weight`. A pandas frame
+    may stand for any table's file. `on_note` is given each line that the command writes to standard error.
     """
-    if save_model and (model or not known):
+    has_catalogue = known is not None  # a frame has no truth value
+    if save_model and (model or not has_catalogue):
         raise InputError("--save-model has no new model to save", "Give --known, and leave out --model")
     if save_model:
         check_replaceable(save_model, saved.HOLDS)
     for option, value, least in (("--seed", seed, 0), ("--top", top, 1)):
         if value < least:
             raise InputError(f"{option} is {value}", f"Give {least} or more")
-    wanted = request(size, model, bool(known))
-    matched = matching.load(network, known, **reading)
+    wanted = request(size, model, has_catalogue)
+    with frames_as_files({"network": network, "complexes": known, **reading}) as inputs:
+        matched = matching.load(**inputs)
     for line in matched.notes():
         on_note(line)
     sought = None if protein is None else matched.find(protein)

@@ -1,5 +1,6 @@
 """Delimited text as people save it. Every input table comes through here."""
 
+import os
 import re
 from array import array
 from collections.abc import Iterator, Sequence
@@ -29,11 +30,17 @@ HEAD_ROWS, HEAD_CHARACTERS = 120, 2 * MIB
 HEADER_ROWS = 20  # a header is among this many rows
 
 
+def checked_path(given: object) -> PathLike:
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(f"a {type(given).__name__} stands where a table should", "Give the path of its file")
+    return given
+
+
 class TextTable:
     """An open file: its `separator`, its first rows in `head`, and, once, all its rows from `blocks`."""
 
     def __init__(self, path: PathLike, limit: int = MAX_BYTES) -> None:
-        self.path = path
+        self.path = checked_path(path)
         blocks = read_lines(path, limit)
         opening, n_head = _opening(blocks)
         lines = opening[:n_head]

@@ -31,8 +31,11 @@ def shown(cell: str) -> str:
 
 
 def number(cell: str, mark: str) -> float | None:
-    """The cell's value with this decimal mark, if it has one. Thousands may be grouped."""
+    """The cell's value with this decimal mark, if it has one. Thousands may be grouped, and 90% is 0.9."""
     text = unicodedata.normalize("NFKC", cell).strip(PADDING).translate(THOUSANDS)
+    if text.endswith("%") and text.count("%") == 1:
+        percent = number(text[:-1], mark)
+        return None if percent is None else percent / 100
     if DECIMAL_MARKS[mark] in text or " " in text:
         grouped = re.fullmatch(
             rf"([-+]?[1-9]\d{{0,2}}(?:[ {DECIMAL_MARKS[mark]}]\d{{3}})+)([{mark}]\d*)?", text

@@ -35,10 +35,10 @@ def read_candidates(ranking: Table | PathLike) -> list[Candidate]:
     for row, ids in enumerate(_words(sheet, proteins)):
         inner = [number(word.replace(",", "."), ".") for word in weights[row]]
         if len(set(ids)) < max(len(ids), 2) or (sizes and sizes[row] != len(ids)):
-            remedy = "List two or more different ids, with spaces between them and none inside them"
+            remedy = "List two or more different ids, with spaces between, or `; ` if an id holds a space"
             raise sheet.error(row, f"{shown(' '.join(ids))} is not the row's set of proteins", remedy)
         if inner and (None in inner or len(inner) != math.comb(len(ids), 2)):
-            remedy = "Give the column as `reportgen rank` wrote it, or remove it. Ids must hold no spaces"
+            remedy = "Give the column as `reportgen rank` wrote it, or remove it"
             raise sheet.error(row, "'inner_weights' is not one number for each pair of proteins", remedy)
         labels = genes[row] if len(genes[row]) == len(ids) else ids
         candidates.append(
@@ -54,4 +54,4 @@ def _as_sheet(table: Table) -> Sheet:
 
 def _words(sheet: Sheet, column: int | None) -> list[list[str]]:
     cells = [""] * len(sheet) if column is None else sheet.text(column, required=False)
-    return [unguarded(cell).split() for cell in cells]
+    return [unguarded(cell).split("; " if "; " in cell else None) for cell in cells]

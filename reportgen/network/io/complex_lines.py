@@ -23,6 +23,7 @@ DESCRIPTION = re.compile(
 )
 ACCESSION = re.compile(rf"{UNIPROT}|Y[A-P][LR]\d{{3}}[CW](-[A-Z])?|Q0\d{{3}}|ENS[A-Z]*\d{{11}}(\.\d+)?")
 FRACTION = re.compile(r"-?\d*[.,]\d*[1-9]\d*([eE][-+]?\d+)?|[\d.]+[eE]-\d+")
+LIST_ITEM = re.compile(r"(?:(\d+)[.)]|[-*•])(?: +(.+))?")  # its number, and what follows in the cell
 MANY = 10  # lines, in which a pattern is no accident
 
 IsProtein = Callable[[str], bool]  # whether the network has this id
@@ -37,10 +38,12 @@ class Margin(NamedTuple):
 
 
 def regrouped(cells: list[str], separator: str) -> list[str]:
-    """A line's own signs overrule the file's separator: `Cluster 1: A, B`, `['A', 'B']` or `A(2)|B(1)`."""
+    """A line's own signs overrule the separator: `Ku: A, B`, `1. A, B`, `['A', 'B']` or `A(2)|B(1)`."""
     line = separator.join(cells)
-    if separator != "\t" and (named := re.fullmatch(r"([^,;]+?:) +(.+)", line)):
-        return [named[1], named[2]]
+    if separator != "\t" and (named := re.fullmatch(r"([^,;]+?)(?::| =) +(.+)", line)):
+        return [f"{named[1]}:", named[2]]
+    if item := LIST_ITEM.fullmatch(cells[0]):
+        return [*filter(None, item.groups()), *cells[1:]]
     return [line] if re.fullmatch(r"[\[{(].*[\]})]|(\w+\(\d+\)\|)+\w+\(\d+\)", line) else cells
 
 

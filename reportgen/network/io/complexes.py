@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from itertools import compress, dropwhile, product, zip_longest
+from itertools import compress, dropwhile, product
 from pathlib import Path
 from typing import NamedTuple, get_args
 
@@ -11,10 +11,11 @@ from reportgen.core.errors import InputError, suggest
 from reportgen.core.files import MIB, PathLike
 from reportgen.core.tables.reader import TextTable
 from reportgen.core.tables.shape import are_names, most
-from reportgen.core.tables.sheet import Sheet, is_number, number, shown
+from reportgen.core.tables.sheet import Sheet, is_number, number, shown, simple
 from reportgen.network.io import complex_lines
 from reportgen.network.io.complex_lines import IsProtein, LineLayout
 from reportgen.network.io.formats import (
+    COMPLEX,
     COMPLEXES,
     LISTS,
     MAX_ENTRIES,
@@ -26,12 +27,13 @@ from reportgen.network.io.formats import (
     nothing_left,
     recognise,
 )
-from reportgen.network.io.ids import MISSING, parent, split_list, unguarded
+from reportgen.network.io.ids import MISSING, aligned_ids, parent, split_list, unguarded
 
 MAX_BYTES = 128 * MIB
 MAX_VARIANTS = 1_000  # of one complex; beyond, as in a ribosome, it stays one complex with all its paralogues
 LINES = "one complex per line"
 NOT_A_PROTEIN = re.compile(r"CHEBI:|URS[0-9A-F]{10}|CPX-|EBI-")
+UNASSIGNED = (*MISSING, "NA", "-1")  # in place of a cluster, as R and scikit-learn write it
 PHRASE = re.compile(r" [a-z]{3}")
 # What to do about a file that leaves its layout open, by the role of the file.
 LAYOUTS = ", ".join(f"`{name}`" for name in get_args(LineLayout))
@@ -91,9 +93,10 @@ def parse_complexes(
     if columns:
         found = found.with_columns(PAIRS, ("members", "complex"), columns, "complex_columns")
     elif not found.title:
+        layout = layout or _headed_layout(table.rows[0].cells)
         found = _without_headings(table, layout, is_protein, REMEDIES[role])
     if found.roles:
-        title, complexes, merits = _from_columns(found, organism, counts)
+        title, complexes, merits = _from_columns(found, organism, is_protein, counts)
     else:
         title, complexes, merits = _from_lines(found, layout, is_protein, REMEDIES[role], counts)
 
@@ -120,8 +123,13 @@ def _ranking(merits: dict[str, list[str]]) -> list[int] | None:
     return orders[0] if orders else None
 
 
-def _members(cell: str) -> list[str]:
-    return [parent(name) for name in split_list(unguarded(cell)) if name not in MISSING]
+def _members(cell: str, is_protein: IsProtein | None = None) -> list[str]:
+    """The proteins that a cell lists. A space parts them, unless the network has an id like `Cyclin B`."""
+    if is_protein and " " in cell:
+        parts = [part.strip() for part in re.split("[;,]", cell)]
+        if any(" " in part and is_protein(part) for part in parts):
+            return parts
+    return [parent(name) for name in split_list(unguarded(cell)) if name not in (*MISSING, "+", "&")]
 
 
 def _variants(cell: str, counts: Counter[str]) -> list[list[str]]:
@@ -136,15 +144,13 @@ def _variants(cell: str, counts: Counter[str]) -> list[list[str]]:
 
 def _readings(members: list[str], other_cells: list[str]) -> list[list[str]]:
     """A member that a reading does not name keeps its main id there, so that sizes stay true."""
-    readings = [members]
-    for cell in other_cells:
-        names = [name.strip() for name in cell.split(";")] if ";" in cell else split_list(cell)
-        pairs = zip_longest(names[: len(members)], members, fillvalue="")
-        readings.append([member if name in MISSING else name for name, member in pairs])
-    return readings
+    others = (aligned_ids(cell, len(members)) for cell in other_cells)
+    return [members, *([name or member for name, member in zip(names, members)] for names in others)]
 
 
-def _from_columns(found: Format, organism: str | int | None, counts: Counter[str]) -> _Read:
+def _from_columns(
+    found: Format, organism: str | int | None, is_protein: IsProtein | None, counts: Counter[str]
+) -> _Read:
     """Rows with the same complex are joined, unless a row lists several members: then each is a complex."""
     lists = found.title == LISTS and any(
         _members(cell)[1:] for cell in found.cells(found.body.sample(), "members")
@@ -161,11 +167,15 @@ def _from_columns(found: Format, organism: str | int | None, counts: Counter[str
             for role in ("complex", "name", "organism", *merit_roles)
         )
         for row in found.wanted_rows(sheet, organism, counts):
-            variants = _variants(main[row], counts) if found.title == "ComplexTab" else [_members(main[row])]
+            variants = (
+                _variants(main[row], counts)
+                if found.title == "ComplexTab"
+                else [_members(main[row], is_protein)]
+            )
             counts["members dropped: not a protein"] += sum(bool(NOT_A_PROTEIN.match(p)) for p in variants[0])
             for variant, listed in enumerate(variants):
                 members = [name for name in listed if not NOT_A_PROTEIN.match(name)]
-                if not members or (joined and not keys[row]):
+                if not members or (joined and keys[row] in UNASSIGNED):
                     counts["rows dropped: no member or no complex"] += 1
                     continue
                 readings = _readings(members, [column[row] for column in others])
@@ -181,6 +191,13 @@ def _from_columns(found: Format, organism: str | int | None, counts: Counter[str
         [min(cells) for cells in merits.values()] if all(len(c) == 1 for c in merits.values()) else []
     )
     return _Read(found.title, list(complexes.values()), dict(zip(merit_roles, map(list, zip(*per_complex)))))
+
+
+def _headed_layout(first_row: list[str]) -> LineLayout | None:
+    """The header `Complex, Subunit 1, Subunit 2, …` says that each line starts with a name."""
+    name, *others = map(simple, first_row)
+    members = [re.fullmatch(r"(subunit|member|protein|gene)\d", heading) for heading in others[:9]]
+    return "named" if name in (*COMPLEX.split(), "name") and members and all(members) else None
 
 
 def _without_headings(
@@ -262,7 +279,9 @@ def _from_lines(
     for line, cells, name in zip(numbers, lines, left_out.get("name") or [""] * len(lines)):
         for phrase in [] if layout == "gmt" else filter(PHRASE.search, cells):
             raise InputError(f"{shown(phrase)} stands where a protein's id should", remedy, found.path, line)
-        complexes.append(Complex([[member for cell in cells for member in _members(cell)]], name.rstrip(":")))
+        complexes.append(
+            Complex([[member for cell in cells for member in _members(cell, is_protein)]], name.rstrip(":"))
+        )
     filled = [bool(one.readings[0]) for one in complexes]
     roles = {"number": "rank", "score": "score"}
     merits = {

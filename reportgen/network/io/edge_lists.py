@@ -7,6 +7,7 @@ from pathlib import Path
 from reportgen.core.errors import InputError
 from reportgen.core.tables.shape import COLUMN_NAME, commonest, counts_rows, is_index, may_be_a_header, most
 from reportgen.core.tables.sheet import Sheet, is_number, shown, simple
+from reportgen.network.io import misfits
 from reportgen.network.io.formats import Columns, Format
 
 EDGE_LIST, CYTOSCAPE = "edge list", "Cytoscape edge table"
@@ -17,12 +18,17 @@ ASK = (
 ENDS = (("source", "target"), ("from", "to"), ("bait", "prey"), ("a", "b"), ("1", "2"))
 WEIGHTS = (
     "weight", "combinedscore", "score", "stringdbscore", "confidence", "probability", "prob",
-    "miscore", "pint", "w",
+    "miscore", "pint", "mist", "mistscore", "w",
 )  # fmt: skip
 SMALLER_IS_STRONGER = (
-    r"^(?!.*log)(.*(fdr|falsediscovery|pval|qval|padj|distance).*|e(val|value)|adjp|pep|pni|pw|rank)$"
+    r"^(?!.*log)(.*(fdr|falsediscovery|pval|qval|padj|distance).*|e(val|value)|adjp|pep|pni|pw|rank"
+    r"|(kd|ki|[ie]c50)([pnuμm]?m)?)$"
 )
-NOT_A_WEIGHT = rf"{SMALLER_IS_STRONGER}|^[pqe]$|pubmed|pmid|year|tax|organism|rank|index|id$"
+NOT_A_WEIGHT = (
+    rf"{SMALLER_IS_STRONGER}|^[pqe]$|pubmed|pmid|year|tax|organism|rank|index|id$"
+    r"|^(replicate|rep|batch|run|plate|experiment|length|mw)$|kda$"
+)
+ARROW = re.compile(r"<?[-=–—]+>?|[→↔]")
 RELATION_HEADINGS = (
     "interaction",
     "sharedinteraction",
@@ -39,6 +45,8 @@ EDGE_NAME = re.compile(r"(.+?) \((.*?)\) (.+)")  # Cytoscape's `source (interact
 def choose(found: Format, columns: Columns, header: bool | None) -> Format:
     """The roles of a file, from the user's `columns` or, if no format was recognised, from the file."""
     sample = found.body.sample()
+    if not found.title and not columns:
+        misfits.check_kind_of_table(found.body.table)
     if header is None and not found.title and not sample.header:
         _check_first_row(sample)
     if not found.title and (relation := sample.find(*RELATION_HEADINGS)) is not None:
@@ -53,6 +61,8 @@ def choose(found: Format, columns: Columns, header: bool | None) -> Format:
             sample, [c for c in _used_columns(sample) if simple(sample.header[c]) not in CYTOSCAPES_OWN]
         )
         return Format(found.body, CYTOSCAPE, {"edge": edge} | weight)
+    if _has_two_word_relation(sample):
+        return Format(found.body, EDGE_LIST, {"a": 0, "b": 3} | _weight_column(sample, [4]))
     if _is_sif(sample):
         # Some tools add a score as a fourth column, which is then no target.
         if sample.widths == {4} and sample.is_numeric(3) and not sample.is_numeric(2):
@@ -61,6 +71,7 @@ def choose(found: Format, columns: Columns, header: bool | None) -> Format:
     a, b = _end_columns(sample)
     columns_left = {*_used_columns(sample), *([2] if sample.width == 3 else [])} - {a, b}
     weight = _weight_column(sample, sorted(columns_left))
+    misfits.check_one_pair_per_row(sample, a, b, weighted=bool(weight))
     return Format(found.body, EDGE_LIST, found.roles | {"a": a, "b": b} | weight)
 
 
@@ -96,7 +107,12 @@ def _holds_edges(sample: Sheet, column: int) -> bool:
 
 
 def _holds_relations(cells: list[str]) -> bool:
-    return most([RELATION.fullmatch(simple(cell)) for cell in cells])
+    return most([RELATION.fullmatch(simple(cell)) or ARROW.fullmatch(cell) for cell in cells])
+
+
+def _has_two_word_relation(sample: Sheet) -> bool:
+    """`A interacts with B`, split at its spaces."""
+    return not sample.header and sample.width > 3 and set(sample.raw(2)) <= {"with", "to"}
 
 
 def _is_sif(sample: Sheet) -> bool:
@@ -181,8 +197,8 @@ def _weight_column(sample: Sheet, others: list[int]) -> dict[str, int]:
         return {"weight": numeric[0]}
     if sample.width == 3 and 2 in others and any(map(is_number, sample.raw(2))):
         return {"weight": 2}  # reading them names the first row that has none
-    for column in others:  # as in networkx's `{'weight': 0.5}`, `score=0.5` or `50%`
-        cells = [cell for cell in sample.raw(column) if re.search(r"^(\w+[=:])?[\d.,]+[}%]?$", cell)]
+    for column in others:  # as in networkx's `{'weight': 0.5}`, or `score=0.5`
+        cells = [cell for cell in sample.raw(column) if re.search(r"^(\w+[=:])?[\d.,]+}?$", cell)]
         if 2 * len(cells) > len(sample):
             cause = f"has what may be weights, such as {shown(cells[0])}, but not as plain numbers"
             raise InputError(cause, "Save them so, or name two `columns` (--columns) for none", sample.path)

@@ -40,7 +40,10 @@ PROTEIN = (
     "uniprotid uniprotkb seqid geneid gene genename genesymbol symbol proteinname locus"
 )
 OTHER_ID = "uniprot uniprotid gene genename genesymbol symbol"
-COMPLEX = "complexid complexac complex complexname clusterid clusternumber cluster module group"
+COMPLEX = (
+    "complexid complexac complex complexname clusterid clusternumber cluster mclcluster glaycluster module "
+    "group"
+)
 ABOUT_COMPLEX = {
     "name?": "complexname recommendedname name complex",
     "organism?": "organism taxonomyidentifier",

@@ -14,6 +14,8 @@ VERSIONED = re.compile(r"(ENS[A-Z]*\d{11}|[ANWXY][MP]_\d{6,}|AT[1-5CM]G\d{5})\.\
 ONE_WORD = re.compile(r"[\w.-]*")
 DECORATED = re.compile(r"[|.]|\d-[P\d]")  # may hold a prefix, a version or an isoform
 SEQUENCE_ID = re.compile(r"(sp|tr|gi|ref)\|")
+# A semicolon parts two ids, except in the names of plant genes such as `CYCB1;1`.
+BETWEEN_SEMICOLONS = re.compile(r"[A-Z]{2}[A-Za-z\d]*;\d\d?(?=$|[;,|])|[^;]+")
 # fmt: off
 SPECIES = (
     ("9606", "human", "Homo sapiens"),
@@ -59,6 +61,24 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS) else cell
 
 
+def split_group(cell: str) -> list[str]:
+    """The ids of `HBA1;HBA2`."""
+    return [name for part in BETWEEN_SEMICOLONS.findall(cell) if (name := part.strip())]
+
+
+def aligned_ids(cell: str, count: int) -> list[str]:
+    """One id for each of `count` subunits, empty where none is given; all empty if they cannot be lined up.
+
+    For a subunit with several genes, CORUM writes `SMN1; SMN2` or `HIST1H4A;`, and the first is taken.
+    """
+    parts = cell.split(";")
+    first_genes = [part for part in parts if not part.startswith(" ")]
+    for names in (parts, first_genes, list(filter(None, first_genes))) if parts[1:] else [split_list(cell)]:
+        if len(names) == count:
+            return ["" if name.strip() in MISSING else name.strip() for name in names]
+    return [""] * count
+
+
 def split_list(cell: str) -> list[str]:
     """The items of `A;B`, `A, B`, `A B`, `A(1)|B(2)` or `['A', 'B']`.
 
@@ -68,7 +88,8 @@ def split_list(cell: str) -> list[str]:
         return [cell]
     if re.fullmatch(r"[\[{].*[\]}]|\([^()]*\)", cell):
         cell = re.sub(r"(?<![\w')])'([^']*)'", r"\1", cell[1:-1])
-    words = re.split(r"[\s;]|(?<![A-Z]\d),|,(?!\d\b)", cell.replace('"', ""))
+    parts = re.split(r"\s|(?<![A-Z]\d),|,(?!\d\b)", cell.replace('"', ""))
+    words = [word for part in parts for word in split_group(part)]
     items = [
         item for word in words for item in ([word] if SEQUENCE_ID.match(word) else word.split("|")) if item
     ]

@@ -1,13 +1,13 @@
 """One or several networks with their complexes, domains and names, on one numbering of proteins."""
 
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from reportgen.core.errors import InputError, suggest
 from reportgen.core.files import PathLike
+from reportgen.core.tables.reader import checked_path
 from reportgen.core.tables.sheet import shown
 from reportgen.network.graph import Indices, Layer, Network, of_size, overlay
 from reportgen.network.io.complex_lines import LineLayout
@@ -169,7 +169,9 @@ def numbered_roles(role: str, items: Sequence[T]) -> dict[str, T]:
 
 
 def _as_list(paths: Paths) -> list[PathLike]:
-    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    """The paths of an option that takes one or several."""
+    listed = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
+    return [checked_path(path) for path in listed]
 
 
 def _per_file(option: T | Mapping[str, T], paths: list[PathLike]) -> list[T | None]:

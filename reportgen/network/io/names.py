@@ -10,7 +10,16 @@ from reportgen.core.tables.reader import TextTable
 from reportgen.core.tables.shape import is_index, most
 from reportgen.core.tables.sheet import Sheet, simple
 from reportgen.network.io.formats import NAMES, PROTEIN, Format, Report, check_limit, nothing_left, recognise
-from reportgen.network.io.ids import MISSING, ONE_WORD, Protein, spellings, split_list
+from reportgen.network.io.ids import (
+    MISSING,
+    ONE_WORD,
+    UNIPROT,
+    Protein,
+    aligned_ids,
+    spellings,
+    split_group,
+    split_list,
+)
 
 MAX_BYTES = 512 * MIB
 MAX_IDS = 8_000_000
@@ -31,6 +40,7 @@ LABEL_SOURCES = (
     "BLAST_UniProt_GN_Name", "Ensembl_UniProt_GN", "RefSeq_gene", "Ensembl_EntrezGene",
     "BLAST_UniProt_GN", "KEGG_NAME",
 )  # fmt: skip
+NO_GENE_NAME = re.compile(rf"{UNIPROT}|ENS[A-Z]*\d{{11}}(\.\d+)?|\d+")
 PHRASE = re.compile(r"[a-z]{3}[^ ]{0,30} | [a-z]{3}")
 Entry = tuple[Protein, int]  # what one row says, and how far down `LABEL_SOURCES` its gene name is
 
@@ -66,8 +76,9 @@ def _unnamed(found: Format) -> Format:
         "key": key,
         **{f"id_{c}": c for c in ids},
         **{f"aliases_{c}": c for c in aliases},
-        "label": label,
     }
+    if not most([NO_GENE_NAME.fullmatch(cell) for cell in sample.raw(label) if cell]):
+        roles["label"] = label
     return Format(found.body, "table of ids", roles)
 
 
@@ -75,7 +86,8 @@ def _ids(cell: str) -> list[str]:
     """The ids in a cell, without the phrases that some tables list among aliases."""
     if ONE_WORD.fullmatch(cell):
         return [] if cell in MISSING else [cell]
-    names = (name for part in re.split("[|;]", cell) if not PHRASE.search(part) for name in split_list(part))
+    parts = (part for group in cell.split("|") for part in split_group(group))
+    names = (name for part in parts if not PHRASE.search(part) for name in split_list(part))
     return [name for name in names if name not in MISSING and UNDECODABLE not in name]
 
 
@@ -98,12 +110,10 @@ def _rows(found: Format, sheet: Sheet) -> Iterator[Entry]:
 
 def _subunits(found: Format, sheet: Sheet) -> Iterator[Entry]:
     """CORUM lists a complex's subunits once for each kind of id, in the same order."""
-    for *cells, genes in zip(*found.ids(sheet, "members"), found.cells(sheet, "members_genes")):
-        accessions, *others, labels = ([name.strip() for name in cell.split(";")] for cell in (*cells, genes))
-        aligned = [names for names in others if len(names) == len(accessions)]
-        for i, ids in enumerate(zip(accessions, *aligned)):
-            label = labels[i] if len(labels) == len(accessions) and labels[i] not in MISSING else ""
-            yield Protein(tuple(name for name in ids if name not in MISSING), (), label), 0
+    for cells in zip(*found.ids(sheet, "members"), found.cells(sheet, "members_genes")):
+        count = cells[0].count(";") + 1
+        for *ids, label in zip(*(aligned_ids(cell, count) for cell in cells)):
+            yield Protein(tuple(filter(None, ids)), (), label), 0
 
 
 def parse_names(path: PathLike) -> tuple[list[Protein], Report]:

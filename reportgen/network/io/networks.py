@@ -27,7 +27,7 @@ from reportgen.network.io.formats import (
     nothing_left,
     recognise,
 )
-from reportgen.network.io.ids import Protein, parent
+from reportgen.network.io.ids import Protein, parent, split_group
 from reportgen.network.io.interactions import NOT_A_PAIR, Mask
 
 MAX_PROTEINS = 1_000_000
@@ -36,6 +36,9 @@ MAX_WEIGHT = 1e15
 STRING = "STRING download"
 ITSELF = "rows dropped: a protein with itself"
 LIGHT = "dropped: weight below {:g}"
+CONTAMINANT = re.compile(r"(^|;)((CON|REV)__|(contam|rev)_(sp|tr)\|)")  # as MaxQuant and FragPipe mark them
+MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+DATE = re.compile(rf"\d\d?-{MONTH}|{MONTH}-\d\d|\d{{4}}-\d\d-\d\d.*|\d\d?/\d\d?/\d{{2,4}}")
 Pairs = NDArray[np.int32]  # 2 × rows
 
 
@@ -73,6 +76,7 @@ def parse_network(
     found = _format(path, columns, header)
     counts: Counter[str] = Counter({"rows read": 0})
     rows = _collect(found, organism, min_weight is not None, counts)
+    rows = _without_contaminants(rows, counts)
     members = _members(found, rows, counts)
     leaders = _leaders(members)
     described = _described(rows, members, leaders)
@@ -91,6 +95,8 @@ def parse_network(
     counts["pairs with conflicting weights"] = conflicts
     spellings = len(network.proteins) - len(set(map(str.casefold, network.proteins)))
     counts["ids kept apart from another that differs only in letter case"] = spellings
+    dates = sum(bool(DATE.fullmatch(name)) for name in network.proteins)
+    counts["ids that a spreadsheet seems to have turned into dates"] = dates
     noted = dict(+counts)
     if min_weight and not counts[LIGHT.format(min_weight)]:
         noted[
@@ -190,6 +196,13 @@ def _check_weights(sheet: Sheet, weights: Floats, negative_allowed: bool) -> Non
             raise sheet.error(row, "the weight is negative", remedy)
 
 
+def _without_contaminants(rows: Rows, counts: Counter[str]) -> Rows:
+    marked = np.array([bool(CONTAMINANT.search(name)) for name in rows.names], bool)
+    unwanted = marked[rows.pairs[0]] | marked[rows.pairs[1]]
+    counts["rows dropped: a contaminant or decoy"] = int(unwanted.sum())
+    return rows.where(~unwanted)
+
+
 def _members(found: Format, rows: Rows, counts: Counter[str]) -> list[list[str]]:
     """The proteins that each name stands for: one, or those of a group such as `HBA1;HBA2`."""
     names = rows.names
@@ -199,7 +212,7 @@ def _members(found: Format, rows: Rows, counts: Counter[str]) -> list[list[str]]
     if found.title == "SAINTexpress":  # a bait that goes by its gene name is the prey of that gene
         preys = {prey.label: name for name, prey in sorted(rows.described.items(), reverse=True)}
         names = [name if name in rows.described else preys.get(name, name) for name in names]
-    listed = [list(filter(None, map(str.strip, name.split(";")))) or [name] for name in names]
+    listed = [split_group(name) or [name] for name in names]
     members = [list(dict.fromkeys(map(parent, group))) for group in listed]
     isoforms = {name for group in listed for name in group if parent(name) != name}
     counts["isoforms and processed chains read as their protein"] = len(isoforms)
@@ -208,14 +221,17 @@ def _members(found: Format, rows: Rows, counts: Counter[str]) -> list[list[str]]
 
 
 def _leaders(members: list[list[str]]) -> list[str]:
-    """One protein for each group, so that groups which share a protein tend to meet in it.
+    """One protein for each group: the first of the smallest group within it, which may be a lone protein.
 
-    It is one that the file also names alone; then the one in most groups; then one that leads a group.
+    So `A;B`, `B;A` and `C;A;B` meet in A, but `A;X` and `B;X`, which only share a minor member, stay apart.
     """
-    alone = {group[0] for group in members if len(group) == 1}
-    first = {group[0] for group in members}
-    groups = Counter(name for group in {frozenset(group) for group in members} for name in group)
-    return [min(group, key=lambda p: (p not in alone, -groups[p], p not in first, p)) for group in members]
+    led_by = defaultdict(list)
+    for group in members:
+        led_by[group[0]].append(set(group))
+    return [
+        min((len(part), name) for name in group for part in led_by[name] if part.issubset(group))[1]
+        for group in members
+    ]
 
 
 def _between_leaders(rows: Rows, members: list[list[str]], leaders: list[str], counts: Counter[str]) -> Rows:

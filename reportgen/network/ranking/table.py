@@ -21,7 +21,9 @@ PARALOGUES = "possible paralogues"
 
 
 def joined(members: Iterable[int], names: Sequence[str]) -> str:
-    return " ".join(names[protein] for protein in members)
+    """With spaces between them, or semicolons too if a name holds a space."""
+    listed = [names[protein] for protein in members]
+    return ("; " if any(" " in name for name in listed) else " ").join(listed)
 
 
 def strongest_outsiders(network: Network, sets: ProteinSets, count: int) -> list[dict[int, float]]:

@@ -139,7 +139,7 @@ def test_refusals(tmp_path):
         (RANKING, "colabfold", "--sequences"),
         (RANKING, "gtm", "Did you mean 'gmt'"),
         (save(tmp_path, "a\tb\tweight\nA\tB\t1\n"), "gmt", "no column 'proteins'"),
-        (Table(["proteins", "size"], [["heat shock B", 2]]), "gmt", "none inside them"),
+        (Table(["proteins", "size"], [["heat shock B", 2]]), "gmt", "if an id holds a space"),
         (Table(["proteins", "inner_weights"], [["A B C", "1"]]), "gmt", "one number for each pair"),
     ):
         with pytest.raises(InputError, match=message):

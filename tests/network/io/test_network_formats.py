@@ -407,7 +407,7 @@ def test_isoforms_are_their_protein(tmp_path):
 )
 def test_a_protein_group_is_one_protein_in_any_order_of_rows(tmp_path_factory, rows):
     folder, content = tmp_path_factory.mktemp("groups"), "\n".join(rows)
-    assert edges(folder, content) == {("C", "K1"): 1, ("C", "H1"): 2, ("H1", "K1"): 3, ("C", "Z"): 4}
+    assert edges(folder, content) == {("C", "K1"): 1, ("C", "H1"): 2, ("H1", "K1"): 3, ("C", "Y"): 4}
     found = counts(folder, content)
     assert (
         found["protein groups read as one of their members"],
