@@ -89,7 +89,7 @@ def test_a_column_that_numbers_the_rows_is_no_feature_whatever_its_heading(tmp_p
 
 
 @pytest.mark.parametrize(
-    "heading", ["subject_id", "Sample No", "TubeID", "barcode", "#", "index", "Unnamed: 0"]
+    "heading", ["subject_id", "Sample No", "TubeID", "barcode", "MRN", "#", "index", "Unnamed: 0"]
 )
 def test_an_identifiers_heading_is_enough_where_the_numbers_are_far_apart(tmp_path, heading):
     numbers = np.sort(np.random.default_rng(0).choice(10**7, 60, replace=False))
@@ -160,6 +160,22 @@ def test_a_column_headed_group_that_holds_treatments_is_named_and_the_remedy_wor
     assert table_job(tmp_path, columns, ignore=("Group",)).inputs[0].counts["groups"] == 60
 
 
+@pytest.mark.parametrize(
+    ("heading", "values"),
+    [("Batch", ROW // 29), ("drawn", 20210304 + ROW // 29), ("Outcome code", ROW // 30)],
+)
+def test_a_batch_a_date_and_a_coded_outcome_are_no_features(tmp_path, heading, values):
+    assert heading not in reading(tmp_path, noise() | {heading: values}).data.names
+
+
+def test_near_copies_that_nothing_names_are_refused_and_the_remedy_works(tmp_path):
+    columns = noise(60, 3, alike=10)
+    with pytest.raises(InputError, match="nearly the same values.*Add a column `group`"):
+        reading(tmp_path, columns)
+    assert reading(tmp_path, columns | {"group": ROW // 3}).data.groups.max() == 19
+    assert reading(tmp_path, columns | {"group": ROW}).data.groups.max() == 59
+
+
 def test_the_label_as_a_number_is_no_feature(tmp_path):
     assert reading(tmp_path, noise() | {"target": ROW // 30}).headings.numbering == ["target"]
 
@@ -209,8 +225,9 @@ def test_related_rows_under_another_heading_are_refused_and_both_remedies_work(
     assert reading(tmp_path, columns, **{way_out: ("Tier",)}).data.groups.max() + 1 == 60
 
 
-def test_replicates_that_only_their_names_give_away_are_refused(tmp_path):
-    names = {"sample": [f"P{row // 5}_rep{row % 5}" for row in ROW]}
+@pytest.mark.parametrize("name", ["P{}_{}", "S{}rep{}"])
+def test_replicates_that_only_their_names_give_away_are_refused(tmp_path, name):
+    names = {"sample": [name.format(*divmod(row, 5)) for row in ROW]}
     with pytest.raises(InputError, match="start of their name in column 'sample'.*Add a column `group`"):
         reading(tmp_path, names | noise(60, 5, alike=3))
     assert reading(tmp_path, names | noise(60, 5, alike=3) | {"group": PATIENT}).headings.group == "group"

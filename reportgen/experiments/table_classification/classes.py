@@ -23,7 +23,8 @@ def spelling_key(cell: str) -> str:
 def label_column(sample: Sheet, named: str | None) -> int:
     column = sample.need(named) if named else sample.find(*HEADINGS)
     if column is None:
-        raise InputError("has no column named label", NAME_IT, sample.path)
+        remedy = f"{NAME_IT}. If each example is a column, transpose the table first"
+        raise InputError("has no column named label", remedy, sample.path)
     return column
 
 
@@ -65,8 +66,8 @@ def _class_key(cell: str) -> str:
 
 def recodes_label(heading: str, values: np.ndarray, label_heading: str, y: np.ndarray) -> bool:
     """Whether a column is the label again, as `target` or `diagnosis code` with a number for each class."""
-    stem = simple(heading).removesuffix("code").removesuffix("num")
-    if stem not in (*HEADINGS, simple(label_heading)):
+    words = (*HEADINGS, simple(label_heading), "outcome", "diagnosis", "status", "condition")
+    if simple(heading) not in words and not simple(heading).endswith(("code", "coded", "num", "numeric")):
         return False
     return bool(len(set(values)) == len(set(zip(values, y))) == y.max() + 1)
 

@@ -12,11 +12,13 @@ from reportgen.core.errors import InputError
 from reportgen.core.tables.sheet import NO_NUMBER, PADDING, Sheet
 from reportgen.experiments.table_classification.classes import spelling_key
 from reportgen.experiments.table_classification.identifiers import names_an_individual
+from reportgen.models.scaling import Scaler
 
 HEADINGS = ("group", "family")
 MISSING = {*NO_NUMBER, "unknown"}
 GROUPS_PER_CLASS = 3  # fewer values than this are taken for a trait, such as sex
 LEAST_REPEATS = 6
+MOST_REPLICATES = 20
 LIKENESS = 4.0  # standard deviations of the sign test
 MOST_COMPARED = 200  # rows, and features, of that test
 
@@ -78,6 +80,22 @@ def numbers_mark_groups(j: int, X: np.ndarray, y: np.ndarray, groups: np.ndarray
     if len(sizes) < GROUPS_PER_CLASS * (y.max() + 1) or not _keeps_to_one_class(value, y):
         return False
     return _is_split(value, groups) and bool(sizes.min() == sizes.max() or _are_alike(value, X, y, without=j))
+
+
+def has_near_copies(X: np.ndarray, y: np.ndarray) -> bool:
+    """Whether nearly every row has a few others of its class beside it, and the next at twice their distance.
+
+    Independent rows show such a jump only where there are very few features.
+    """
+    if len(X) < 30 or X.shape[1] < 5:
+        return False
+    rows = X[:, :: X.shape[1] // MOST_COMPARED + 1]
+    rows, jumps = Scaler.fit(rows).transform(rows), []
+    for row in range(0, len(X), len(X) // MOST_COMPARED + 1):
+        distances = np.linalg.norm(rows[y == y[row]] - rows[row], axis=1)
+        nearest = np.sort(distances[distances > 0])[: MOST_REPLICATES + 1]
+        jumps.append((nearest[1:] > 2 * nearest[:-1]).any())
+    return bool(np.mean(jumps) >= 0.9)
 
 
 def refusal(sheet: Sheet, title: str, remedy: str) -> InputError:

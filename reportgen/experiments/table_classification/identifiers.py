@@ -14,7 +14,7 @@ from reportgen.core.errors import InputError
 from reportgen.core.tables.sheet import Sheet, shown, simple
 
 INDIVIDUALS = "patient|subject|participant|donor|individual|person|animal|mouse"
-THINGS = f"{INDIVIDUALS}|sample|specimen|record|case"
+THINGS = f"{INDIVIDUALS}|sample|specimen|record|case|batch|plate|run|lane|slide|cage|cohort"
 SUFFIX = "id|no|nr|num|number|code|name"
 NUMBERING_HEADINGS = ("index", "idx", "row", "rowid", "rownumber", "no", "nr", "number", "serial")
 MISSING_TIES = 5  # that make one column a numbering; a measurement misses as many about once in 200
@@ -28,9 +28,16 @@ def names_an_individual(heading: str) -> bool:
 
 
 def names_an_identifier(heading: str) -> bool:
-    """As `Sample No`, `subject_id`, `PlateID` and `barcode` do, and an index that pandas left unnamed."""
-    whole = re.fullmatch(f"({THINGS})({SUFFIX})?|id|name|barcode|accession|unnamed0", simple(heading))
-    return bool(whole or not heading or re.search(r"[\W_](?i:id)$|[a-z]I[Dd]$", heading))
+    """As `Sample No`, `subject_id`, `TubeID` and `batch` do, and an index that pandas left unnamed."""
+    whole = re.fullmatch(
+        f"({THINGS})({SUFFIX})?|id|name|barcode|accession|mrn|date|timestamp|unnamed0", simple(heading)
+    )
+    return bool(whole or not heading or re.search(r"[\W_](?i:id|date)$|[a-z]I[Dd]$", heading))
+
+
+def are_dates(cells: list[str]) -> bool:
+    """As in 20210304."""
+    return all(re.fullmatch(r"\s*(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d\s*", cell) for cell in cells)
 
 
 def numbering_columns(sheet: Sheet, headings: Mapping[int, str], X: np.ndarray, y: np.ndarray) -> list[int]:

@@ -27,6 +27,7 @@ class Roles(NamedTuple):
     features: list[int]
     names: list[int]  # columns of text, and of numbers under an identifier's heading
     kept: set[int]  # the features that the spec vouches for
+    ignored: set[int]
 
 
 class Headings(NamedTuple):
@@ -111,7 +112,9 @@ def _roles(sample: Sheet, settings: Settings) -> Roles:
         group = next((column for column in usual if column not in {None, label, *ignored, *kept}), None)
     others = sorted(set(range(len(sample.header))) - {label, group, *ignored})
     features = [column for column in others if column in kept or _is_measured(sample, column)]
-    return Roles(label, group, _at_least_one(features, sample), sorted(set(others) - set(features)), kept)
+    return Roles(
+        label, group, _at_least_one(features, sample), sorted(set(others) - set(features)), kept, ignored
+    )
 
 
 def _at_least_one(features: list[int], sheet: Sheet) -> list[int]:
@@ -130,7 +133,7 @@ def _is_measured(sample: Sheet, column: int) -> bool:
         fractions = [cell for cell in cells if re.fullmatch(r"\s*[-+]?\d*[.,]\d*[1-9]\d*\s*", cell)]
         return 2 * len(fractions) > len(cells) and not identifiers.is_monotonic(sample.numbers(column))
     if sample.is_numeric(column):
-        return True
+        return not identifiers.are_dates(cells)
     decorated = sum(bool(re.fullmatch(r"\W{0,3}\d[\d.,]*([eE][-+]?\d+)?\W{0,3}", cell)) for cell in cells)
     return 2 * decorated > len(cells)
 
@@ -166,7 +169,7 @@ def _refuse_split_relatives(
         if groups.text_marks_groups(groups.group_keys(cells), X, y, group_of):
             remedy = "Name it with `group:`, or list it under `ignore:` if they are independent"
             raise groups.refusal(sheet, f"a value of {title}", remedy)
-        stems = [re.sub(r"[-_. ][^-_. ]+$|(?<=\d)[A-Za-z]$", "", cell.strip(PADDING)) for cell in cells]
+        stems = [re.sub(r"[-_. ][^-_. ]+$|(?<=\d)[A-Za-z]+\d*$", "", cell.strip(PADDING)) for cell in cells]
         if groups.text_marks_groups(groups.group_keys(stems), X, y, group_of, by_likeness_alone=True):
             remedy = "Add a column `group`, or list this one under `ignore:` if they are independent"
             raise groups.refusal(sheet, f"the start of their name in {title}", remedy)
@@ -178,6 +181,12 @@ def _refuse_split_relatives(
         ):
             remedy = "Name it with `group:`, or list it under `keep:` if it is measured"
             raise groups.refusal(sheet, f"a value of {sheet.title(column)}", remedy)
+    # `ignore:` or `keep:` may be the user's word, as asked for above, that such rows are independent.
+    if roles.group is None and not (roles.ignored or roles.kept) and groups.has_near_copies(X, y):
+        remedy = (
+            "Add a column `group` that names each row's source; if all are independent, give each its own"
+        )
+        raise groups.refusal(sheet, "nearly the same values", remedy)
 
 
 def _about(sheet: Sheet, roles: Roles, numbering: dict[int, list[str]]) -> dict[str, list[str]]:
