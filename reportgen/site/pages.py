@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import product
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
@@ -48,7 +51,7 @@ class Templates(NamedTuple):
 def _environment() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(bundled("", "templates")),
-        autoescape=True,
+        autoescape=lambda name: name is None or name.endswith(".html"),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -136,6 +139,20 @@ def _pages(site: StoredSite, summaries: Given, method_words: Given) -> Iterator[
             yield f"{name}/{safe_name(slug)}.html", templates.item, given | {"slug": slug, "item": item}
 
 
+def _downloads(environment: Environment, site: StoredSite) -> Iterator[tuple[str, bytes]]:
+    """A kind's template `item.SUFFIX` gives each item a file beside its page, unless it comes out empty."""
+    for name, result in site.experiments.items():
+        page = Templates.of(result).item
+        alike = environment.list_templates(filter_func=partial(_is_beside, page))
+        for template, (slug, item) in product(alike, result.items.items()):
+            if text := environment.get_template(template).render(_given(name, result), item=item).strip():
+                yield f"{name}/{safe_name(slug)}{PurePath(template).suffix}", f"{text}\n".encode()
+
+
+def _is_beside(page: str, template: str) -> bool:
+    return template != page and PurePath(template).with_suffix(".html") == PurePath(page)
+
+
 def _assets() -> list[str]:
     return sorted(f"assets/{path.name}" for path in bundled("assets", "templates").iterdir())
 
@@ -174,6 +191,7 @@ def draw(site: StoredSite) -> Iterator[tuple[str, bytes]]:
             text = page(path, template, given)
             linked = glossary.link(text, _root(path))
             yield path, (text if verbatim or path == "404.html" else linked).encode()
+        yield from _downloads(environment, site)
         yield "glossary.html", page("glossary.html", "glossary.html", {"terms": glossary.used}).encode()
 
 

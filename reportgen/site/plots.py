@@ -77,6 +77,7 @@ class Mark(NamedTuple):
     style: str = ""  # classes of the style sheet
     label: str = ""  # the text itself, or what a pointer over the mark shows
     width: float | None = None  # of a line or a dot, in pixels
+    link: str = ""  # where a click on it leads
 
 
 def box(left: float, right: float, bottom: float, top: float) -> list[Point]:
@@ -85,9 +86,10 @@ def box(left: float, right: float, bottom: float, top: float) -> list[Point]:
 
 class Plot(NamedTuple):
     """`layout` is `graph` for two numeric axes, `rows` for a named row each, `grid` for named rows and
-    columns, and `picture` for a square with no axes shown."""
+    columns, and `picture` for a square with no axes shown. A `scene` is a picture whose two axes have one
+    scale, and `tiles` is one whose every unit is a cell with room for a label."""
 
-    layout: Literal["graph", "rows", "grid", "picture"]
+    layout: Literal["graph", "rows", "grid", "picture", "scene", "tiles"]
     description: str
     x: Axis
     y: Axis

@@ -40,6 +40,7 @@ class Tables(NamedTuple):
     residues: Table
     contacts: Table
     bonds: Table
+    backbones: Table
     pae: Table  # a row per row of blocks in a picture
 
 
@@ -73,7 +74,18 @@ class Pages:
         estimate = ["hot_spot", "ddg", "low", "high", "note", "reasons"]
         ends = ["receptor_residue", "ligand_residue"]
         self.tables = Tables(
-            Table(["page", "label", *measures.ResidueEnergy._fields, "buried_area", *estimate], []),
+            Table(
+                [
+                    "page",
+                    "label",
+                    *measures.ResidueEnergy._fields,
+                    "buried_area",
+                    *estimate,
+                    "face_column",
+                    "face_row",
+                ],
+                [],
+            ),
             Table(["page", *ends, "row", "column", "energy", "pae", "confident"], []),
             Table(
                 [
@@ -88,6 +100,7 @@ class Pages:
                 ],
                 [],
             ),
+            Table(["page", "side", "in_contact", "points"], []),
             Table(["page", "first_residue", "last_residue", "mean_pae"], []),
         )
 
@@ -128,10 +141,12 @@ class Pages:
 
     def _add_rows(self, slug: str, details: Details, estimates: list[Estimate]) -> None:
         labels = [f"{one.chain} {one.residue} {one.number}{one.insertion}" for one in estimates]
-        for label, (energy, area, _), one in zip(labels, details.residues, estimates):
+        for label, (energy, area, _), one, cell in zip(
+            labels, details.residues, estimates, details.sketch.cells
+        ):
             estimate = one.hot_spot, one.ddg, one.low, one.high, one.note, "; ".join(one.drivers)
             self.tables.residues.rows.append(
-                [slug, label, *energy._replace(number=str(energy.number)), area, *estimate]
+                [slug, label, *energy._replace(number=str(energy.number)), area, *estimate, *cell]
             )
         in_receptor = sum(one.side == 0 for one in estimates)
         for contact in details.contacts:
@@ -142,6 +157,9 @@ class Pages:
             ends, atoms = (labels[bond.first], labels[bond.second]), (bond.first_atom, bond.second_atom)
             lost = bond.first in bond.lost_by, bond.second in bond.lost_by
             self.tables.bonds.rows.append([slug, bond.kind, *ends, *atoms, bond.distance, *lost])
+        for side, in_contact, points in details.sketch.backbones:
+            written = " ".join(f"{x},{y}" for x, y in points)
+            self.tables.backbones.rows.append([slug, measures.SIDES[side], in_contact, written])
         if picture := details.pae:
             for start, end, means in zip(picture.edges, picture.edges[1:], picture.means):
                 self.tables.pae.rows.append([slug, start + 1, end, " ".join(map(str, means))])

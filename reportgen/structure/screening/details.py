@@ -1,4 +1,4 @@
-"""What an interface's page shows beyond its row: its residues, their contacts, and the PAE around them."""
+"""What an interface's page shows beyond its row: its residues, their contacts, and its pictures."""
 
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from reportgen.structure.hot_spots.scan import Scan, scan
 from reportgen.structure.interface import Interface
 from reportgen.structure.predictions.declared import pae_between
 from reportgen.structure.screening import calls, measures, viewers
+from reportgen.structure.screening.sketch import Sketch, sketch
 
 PAE_BLOCKS = 60  # along each edge of the picture, at most
 
@@ -41,6 +42,7 @@ class Details(NamedTuple):
     residues: list[Residue]  # the receptor's, then the ligand's
     contacts: list[Contact]
     scan: Scan
+    sketch: Sketch
     pae: PaePicture | None
 
 
@@ -52,6 +54,7 @@ def details(interface: Interface) -> Details:
         residues=_residues(interface, 0) + _residues(interface, 1),
         contacts=_contacts(interface, has_pae),
         scan=scan(interface),
+        sketch=sketch(interface),
         pae=_pae_picture(interface) if has_pae else None,
     )
 

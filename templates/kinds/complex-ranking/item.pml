@@ -1,0 +1,1 @@
+{% include "kinds/interface-screen/item.pml" %}
