@@ -41,4 +41,4 @@ def confidence() -> list[Step]:
 
 
 MODULES = [f"structure.predictions.{name}" for name in ("scores", "confidence", "agreement", "tokens")]
-PAGES = [Page("confidence", 150, MODULES, confidence)]
+PAGES = [Page("confidence", 155, MODULES, confidence)]

@@ -40,4 +40,8 @@ def hot_spots() -> list[Step]:
 
 
 _MODULES = ("terms", "chemistry", "bonds", "model", "residues", "validation")
-PAGES = [Page("hot-spots", 150, [f"structure.hot_spots.{name}" for name in _MODULES], hot_spots)]
+_SHOWN = [f"structure.hot_spots.{name}" for name in _MODULES] + [
+    "structure.partners",
+    "structure.screening.sketch",
+]
+PAGES = [Page("hot-spots", 150, _SHOWN, hot_spots)]
