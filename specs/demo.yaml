@@ -1,8 +1,9 @@
 # What `reportgen build` runs without a spec. Every input comes with the package.
 title: reportgen demo
 description: >-
-  The two questions that reportgen answers: which connected proteins form a small complex, and whether an interface
-  is obligate or transient. The network and the screened structures are simulated; the interface study is real.
+  The two questions that reportgen answers: which proteins of a network form a complex, and whether the interface
+  between two chains is real, lasting or passing. The network and the screened structures are simulated; the studies of
+  interfaces and hot spots use real data.
 
 experiments:
   ranking:

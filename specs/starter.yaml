@@ -6,7 +6,7 @@
 # Paths are relative to this file, or to --data.
 
 title: Protein complexes
-description: Likely small complexes of an interaction network, and a screen of 3D interfaces.
+description: The likely complexes of a protein interaction network, and a screen of 3D interfaces.
 
 experiments:
   ranking:                                # becomes site/ranking/
@@ -16,13 +16,13 @@ experiments:
     complexes: simulated_complexes.tsv    # known complexes to learn from; without them, the bundled model
     domains: simulated_domains.tsv        # optional
     # names: names.tsv                    # links ids, when the files use different ones
-    size: 3                               # 2 for dimers
+    size: 3                               # 2 for dimers, a range such as 4-10, or: any
     seed: 0
 
   screen:
     kind: interface-screen
-    title: Obligate or transient?
-    structures: simulated_structures      # PDB or mmCIF files, or folders of them
+    title: Are these interfaces real, and of which kind?
+    structures: simulated_structures      # PDB or mmCIF files, folders of them, or a predictor's output
 
   # The cross-validated study of Ruan et al. (2014) on your network:
   # study:

@@ -30,9 +30,18 @@ def private_cache(tmp_path_factory):
 def shared():
     """The folder of other people's files, which is not part of the project."""
     folder = ROOT.parent / "shared"
-    if not (folder / "data").is_dir():
+    if not (folder / "reference").is_dir():
         pytest.skip("needs the third-party data in ../shared, which the project may not redistribute")
     return folder
+
+
+@pytest.fixture(scope="session")
+def fetched():
+    """A folder with the inputs of specs/papers.yaml."""
+    for folder in (ROOT.parent / "shared/data", ROOT / "inputs"):
+        if (folder / "yeast").is_dir():
+            return folder
+    pytest.skip("needs the public yeast data: run `reportgen fetch`")
 
 
 @pytest.fixture(scope="session")

@@ -1,8 +1,8 @@
 """`site/` is what this code computes from the real data."""
 
-from conftest import ROOT
+import pytest
+from conftest import OTHER_ARITHMETIC, ROOT
 
-import reportgen
 from reportgen import audit
 from reportgen.pipeline import building
 from reportgen.results import storage
@@ -21,9 +21,11 @@ def test_it_is_small_enough_to_publish():
     assert 0 < sum(path.stat().st_size for path in SITE.rglob("*")) < 20_000_000
 
 
-def test_it_was_built_from_the_papers_spec(shared):
-    assert storage.read(SITE).spec == as_text(building.load_spec(ROOT / "specs/papers.yaml", shared / "data"))
+def test_it_was_built_from_the_papers_spec(fetched):
+    assert storage.read(SITE).spec == as_text(building.load_spec(ROOT / "specs/papers.yaml", fetched))
 
 
-def test_every_number_recomputes(shared):
-    assert reportgen.verify(SITE, data=shared / "data")[:20] == []
+@pytest.mark.parametrize("arithmetic", [{}, OTHER_ARITHMETIC], ids=["this processor", "another"])
+def test_every_number_recomputes(fetched, cli, arithmetic):
+    done = cli("verify", SITE, "--data", fetched, "--jobs", 1, env=arithmetic)
+    assert done.stdout.splitlines()[1:20] == [] and "Verified" in done.stderr
