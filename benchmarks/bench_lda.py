@@ -96,7 +96,7 @@ def many_classes_case(classes: int, tol: float) -> Case:
 
 def cases(scratch: Path) -> Iterator[Case]:
     shipped = from_features(bundled("interfaces.tsv.gz"))
-    real = shipped.features, shipped.obligate.astype(int)
+    real = shipped.features, (shipped.labels == "obligate").astype(int)
     yield fit_case(*simulated(110, 282), "110 × 282, simulated", 2)
     yield fit_case(*real, "832 × 282, the shipped table", 2)
     yield fit_case(*simulated(8320, 282), "8,320 × 282, simulated", 2)

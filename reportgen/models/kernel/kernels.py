@@ -61,12 +61,16 @@ class KernelRows:
         self.radius = float(max(diagonal.max(), 0) + alpha) ** 0.5  # the largest √K(x, x)
         # Memory is committed only as rows are written. A row's slot in `kept` is −1 until then.
         self.kept, self.slot, self.count = np.empty((len(X), len(X))), np.full(len(X), -1), 0
+        self.square = np.empty(self.kept.size)
 
     def among(self, rows: np.ndarray) -> np.ndarray:
-        """The square part of the matrix for these rows."""
+        """The square part of the matrix for these rows. The next call overwrites it."""
         if len(missing := rows[self.slot[rows] < 0]):
             self.compute(missing)
-        starts, square = self.slot[rows, None] * len(self.X), np.empty((len(rows), len(rows)))
+        starts, square = (
+            self.slot[rows, None] * len(self.X),
+            self.square[: len(rows) ** 2].reshape(len(rows), -1),
+        )
         for block in blocks(*square.shape):
             self.kept.take(starts[block] + rows, out=square[block], mode="clip")
         return square

@@ -12,8 +12,8 @@ import numpy as np
 
 from reportgen.models.algebra import matvec, solve, transposed, whitening
 
-# Beside an entry this large, rounding leaves a ridge of 1 only three digits.
-HUGE = 1e13
+# Beside an entry this large, rounding swallows a ridge of 1.
+HUGE = 1e15
 
 
 class LinearFeatures:

@@ -20,7 +20,7 @@ import numpy as np
 
 from reportgen.models.batches import select
 from reportgen.models.kernel.kernels import KernelRows
-from reportgen.models.precision import tie_breakers
+from reportgen.models.precision import SCORE_ERROR, tie_breakers
 from reportgen.models.svm.equations import Equations
 from reportgen.models.svm.programme import (
     LAST_TRIES,
@@ -132,8 +132,9 @@ def take_step(at: Point, K: KernelRows, W: np.ndarray, step: Step) -> Point:
 class Progress:
     """Says when to stop: the solution is exact, or rounding allows no better one."""
 
-    def __init__(self, radius: float) -> None:
-        self.radius, self.best_dual, self.least_gap, self.deadline = radius, 0.0, np.inf, PATIENCE
+    def __init__(self, radius: float, aim: float) -> None:
+        self.radius, self.aim = radius, aim
+        self.best_dual, self.least_gap, self.deadline = 0.0, np.inf, PATIENCE
 
     def is_over(self, dual: np.ndarray, gap: np.ndarray, iteration: int) -> bool:
         # Far from the optimum progress shows in the objective, and near it in the gap.
@@ -141,13 +142,15 @@ class Progress:
             self.best_dual, self.deadline = float(dual), iteration + PATIENCE
         if gap < min(self.least_gap / 2, TOLERANCE / 1e4 * dual):
             self.least_gap, self.deadline = float(gap), iteration + LAST_TRIES
-        return bool(is_exact(gap, dual, self.radius) or iteration >= self.deadline)
+        return bool(is_exact(gap, dual, self.radius, self.aim) or iteration >= self.deadline)
 
 
-def iterate(K: KernelRows, t: np.ndarray, cost: np.ndarray, bounds: Bounds, at: Point) -> tuple[Point, int]:
+def iterate(
+    K: KernelRows, t: np.ndarray, cost: np.ndarray, bounds: Bounds, at: Point, aim: float
+) -> tuple[Point, int]:
     """The last point, and the number of iterations."""
     priority = tie_breakers(np.arange(len(t))) * (cost > 0)  # a row of cost 0 never offends
-    penalty, progress, equations = Penalty(cost.max()), Progress(K.radius), Equations()
+    penalty, progress, equations = Penalty(cost.max()), Progress(K.radius, aim), Equations()
     for iteration in range(MAX_ITERATIONS + 1):
         working = (bounds.low < at.beta) & (at.beta < bounds.high)
         if not working.any():
@@ -170,12 +173,14 @@ def iterate(K: KernelRows, t: np.ndarray, cost: np.ndarray, bounds: Bounds, at: 
     return at, iteration
 
 
-def solve_kernel(K: KernelRows, t: np.ndarray, cost: np.ndarray, start: Solution | None = None) -> Solution:
+def solve_kernel(
+    K: KernelRows, t: np.ndarray, cost: np.ndarray, start: Solution | None = None, aim: float = SCORE_ERROR
+) -> Solution:
     """Solve and certify one problem. A row of cost 0 takes no part, but gets its score."""
     bounds, at = Bounds.of(t, cost), Point(np.zeros(len(t)), 0.0, t, t)
     if start:
         at = Point(bounds.pin(start.coefficients), start.bias, t - start.scores, t - start.scores)
-    at, iterations = iterate(K, t, cost, bounds, at)
+    at, iterations = iterate(K, t, cost, bounds, at, aim)
     # The certificate rests on scores summed afresh, free of the rounding that the updates have gathered.
     support = at.beta.nonzero()[0]
     (scores,) = K.sum(at.beta[None, support], support)

@@ -24,6 +24,8 @@ from reportgen.models.svm.programme import Certificate
 
 # The interior-point method factorises a square matrix of this many columns in under a second.
 MAX_FEATURES = 2000
+# The bound on scores that serve only to choose C, and are not kept. Their true error is far below it.
+TUNING_ERROR = 1e-2
 
 Split = tuple[np.ndarray, np.ndarray]  # the rows to train on, and those to score
 
@@ -153,5 +155,5 @@ def _path_of_costs(
     for C in sorted(grid):
         last = max(solutions, default=None)
         start = solutions[last].start_for(C * weights, C / last) if last else None
-        solutions[C] = solve_kernel(K, t, C * weights, start)
+        solutions[C] = solve_kernel(K, t, C * weights, start, TUNING_ERROR)
     return solutions

@@ -66,9 +66,11 @@ def score_error(gap: np.ndarray, radius: np.ndarray | float) -> np.ndarray:
     return 2 * radius * np.sqrt(2 * gap)
 
 
-def is_exact(gap: np.ndarray, dual: np.ndarray, radius: np.ndarray | float) -> np.ndarray:
-    """Whether a solver may stop: it is well within the tolerance, and scores are right to the digits kept."""
-    return (gap <= TOLERANCE / 100 * dual) & (score_error(gap, radius) <= SCORE_ERROR)
+def is_exact(
+    gap: np.ndarray, dual: np.ndarray, radius: np.ndarray | float, aim: float = SCORE_ERROR
+) -> np.ndarray:
+    """Whether a solver may stop: it is well within the tolerance, and no score errs by more than `aim`."""
+    return (gap <= TOLERANCE / 100 * dual) & (score_error(gap, radius) <= aim)
 
 
 def best_shift(residual: np.ndarray, targets: np.ndarray, cost: np.ndarray) -> np.ndarray:
