@@ -1,6 +1,7 @@
 """Two groups of chains, and everything that is measured between them. Each value is computed on first use."""
 
-from functools import cached_property
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -111,7 +112,8 @@ class Interface:
         return turned
 
 
-def words_of(sequence: str) -> dict[str, int]:
+@lru_cache(64)  # a chain is compared with each of its neighbours, and for several descriptors
+def words_of(sequence: str) -> Mapping[str, int]:
     """Each word of five residues, and where it last starts."""
     return {sequence[k : k + 5]: k for k in range(len(sequence) - 4)}
 

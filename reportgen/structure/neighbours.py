@@ -11,8 +11,8 @@ import numpy as np
 
 from reportgen.core.errors import InputError
 
-STRETCH = 96  # atoms
-GROUP = 24  # stretches, whose common box first thins out the second set
+STRETCH = 64  # atoms
+GROUP = 32  # stretches, whose common box first thins out the second set
 # A box is bounded along the three axes and the four diagonals, which cut off its corners.
 DIRECTIONS = np.vstack([np.eye(3), np.array([[-1, 1, 1], [1, -1, 1], [1, 1, -1], [1, 1, 1]]) / np.sqrt(3)])
 MAX_DENSITY = 0.5  # neighbours per Å³; protein has 0.06
@@ -37,16 +37,23 @@ def gap_factors(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Matrices U (n × 6) and V (m × 6) such that u_i · v_j is negative where two spheres overlap.
 
-    With no radii it is the squared distance. So one matrix product gives it for every pair of a block.
+    So one matrix product gives it for every pair of a block.
     """
-    x, y = x - x[0], y - x[0]  # near the origin, the squares lose no precision
+    origin = x[0, :, None]  # near it, the squares lose no precision
+    x, y = x.T.copy() - origin, y.T.copy() - origin
     # eq: s_i = ‖x_i‖^2 − R_i^2
-    s_x, s_y = np.einsum("ij,ij->i", x, x) - radius_x**2, np.einsum("ij,ij->i", y, y) - radius_y**2
-    u, v = np.ones((len(x), 6)), np.ones((len(y), 6))
-    # eq: ‖x_i − x_j‖^2 − (R_i + R_j)^2 = (−2 x_i, −2 R_i, s_i, 1) · (x_j, R_j, 1, s_j) = u_i · v_j
-    u[:, :3], u[:, 3], u[:, 4] = -2 * x, -2 * radius_x, s_x
-    v[:, :3], v[:, 3], v[:, 5] = y, radius_y, s_y
-    return u, v
+    s_x, s_y = (x * x).sum(axis=0) - radius_x**2, (y * y).sum(axis=0) - radius_y**2
+    u, v = np.ones((6, len(s_x))), np.ones((6, len(s_y)))
+    # eq: ‖x_i − x_j‖^2 − (R_i + R_j)^2 = (−2 x_i, s_i, 1, −2 R_i) · (x_j, 1, s_j, R_j) = u_i · v_j
+    u[:3], u[3], u[5] = -2 * x, s_x, -2 * radius_x
+    v[:3], v[4], v[5] = y, s_y, radius_y
+    return u.T, v.T
+
+
+def distance_factors(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Matrices U (n × 5) and V (5 × m) whose product holds the squared distances."""
+    u, v = gap_factors(x, 0.0, y, 0.0)
+    return u[:, :5].copy(), v.T[:5]
 
 
 def overlapping(
@@ -55,15 +62,18 @@ def overlapping(
     """The pairs (i, j) of a sphere of `a` (n × 3) and a sphere of `b` (m × 3) that meet, ordered by i."""
     found_i, found_j = [np.zeros(0, np.intp)], [np.zeros(0, np.intp)]
     if len(a) and len(b):
-        u, v = gap_factors(a, radius_a + ROUNDING, b, radius_b)
+        u, v = map(np.ascontiguousarray, gap_factors(a, radius_a + ROUNDING, b, radius_b))
         reach = float(np.max(radius_a) + np.max(radius_b))
+        most = MAX_DENSITY * 4 / 3 * np.pi * max(reach, 4) ** 3  # neighbours of one atom
         for start, near in _stretches(a, b, reach + 0.1):
             meet = u[start : start + STRETCH] @ v.take(near, axis=0).T < 0
-            cells = np.flatnonzero(meet)
-            _check_density(len(cells) / len(meet), reach)
+            [cells] = meet.ravel().nonzero()
+            if len(cells) > most * len(meet):
+                cause = "many of its atoms lie on top of each other"
+                raise InputError(cause, "Check the coordinates and their unit")
             row = cells // len(near)
             found_i.append(start + row)
-            found_j.append(near[cells - row * len(near)])
+            found_j.append(near.take(cells - row * len(near)))
     return np.concatenate(found_i), np.concatenate(found_j)
 
 
@@ -91,8 +101,3 @@ def _stretches(a: np.ndarray, b: np.ndarray, reach: float) -> Iterator[tuple[int
 def _inside(points: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
     """Whether each box (rows) holds each point (columns). All three arguments have a row per direction."""
     return np.logical_and.reduce((points[:, None] > low[:, :, None]) & (points[:, None] < high[:, :, None]))
-
-
-def _check_density(neighbours: float, reach: float) -> None:
-    if neighbours > MAX_DENSITY * 4 / 3 * np.pi * max(reach, 4) ** 3:
-        raise InputError("many of its atoms lie on top of each other", "Check the coordinates and their unit")

@@ -26,7 +26,7 @@ def energy() -> list[Step]:
     names = {slot: name for name, slot in SLOT_OF[interface.receptor.residue_type[0]].items()}
     atoms, distance = [names[slot] for slot in a.slot], np.linalg.norm(a.xyz - b.xyz, axis=1)
     squared = energies.floored(distance[:, None] ** 2, a.radius, b.radius)
-    coulomb = a.charge * energies.potentials(b.charge, squared)[:, 0]
+    coulomb = a.charge * b.charge * energies.screened(squared)[:, 0]
     heavy = a.slot < HEAVY_SLOTS
     return [
         Step(

@@ -7,6 +7,8 @@ gets a new name. `templates/descriptors.html` says in words what each measures.
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import cache
+from operator import itemgetter
 
 import numpy as np
 
@@ -44,6 +46,7 @@ def _rounded(values: Mapping[str, float], names: Sequence[str]) -> list[float]:
     return [round(float(values[name]), DECIMALS) for name in names]
 
 
+@cache
 def columns_of(name: str) -> tuple[str, str]:
     """Where a descriptor is found for each side."""
     return (f"side1_{name}", f"side2_{name}") if name in SIDE else (name, name)
@@ -56,8 +59,8 @@ def measured(rows: Rows, names: Sequence[str]) -> list[str]:
 
 def views(rows: Rows, names: Sequence[str]) -> np.ndarray:
     """These descriptors as each side sees them: (rows, 2, names)."""
-    columns = [column for side in zip(*map(columns_of, names)) for column in side]
-    return np.array([[row[column] for column in columns] for row in rows], float).reshape(-1, 2, len(names))
+    first, second = zip(*map(columns_of, names))
+    return np.array(list(map(itemgetter(*first, *second), rows)), float).reshape(-1, 2, len(names))
 
 
 def buried_area(row: Mapping[str, float]) -> float:

@@ -5,6 +5,7 @@ One Å² is added to each total area, so that a graze that buries nothing still 
 
 import numpy as np
 
+from reportgen.core.arrays import spans
 from reportgen.structure.atoms import Structure
 from reportgen.structure.classification import chemistry
 from reportgen.structure.classification.chemistry import HYDROPHOBIC, POLAR
@@ -30,12 +31,17 @@ class Patch:
         self.area = self.buried.sum() + 1
         # eq: w_i = frac{ΔA_i}{∑_j ΔA_j}
         self.weight = self.buried / self.area
-        i, j = interface.neighbours[which]
-        in_patch = np.flatnonzero((self.buried > 0)[i])
-        self.neighbours = i[in_patch], j[in_patch]  # of each atom i of the patch, within its own side
-        self.all_neighbours = i, j
+        i, self._neighbour = interface.neighbours[which]
+        self._first_neighbour = np.searchsorted(i, np.arange(len(self.side) + 1))
+        self.neighbours = self.neighbours_of(self.buried > 0)
         i, j, distance = interface.contacts
         self.contacts = Pairs(j, i, distance) if which else interface.contacts  # i is an atom of this side
+
+    def neighbours_of(self, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The pairs of a wanted atom i and an atom j beside it, within their own side."""
+        atoms = np.flatnonzero(wanted)
+        counts = np.diff(self._first_neighbour)[atoms]
+        return atoms.repeat(counts), self._neighbour[spans(self._first_neighbour[atoms], counts)]
 
     def share(self, kinds: np.ndarray) -> float:
         """The share of the patch on these kinds of atom."""
@@ -77,7 +83,7 @@ def composition(patch: Patch) -> dict[str, float]:
         "aromatic": patch.share(chemistry.AROMATIC),
         "small": patch.share(chemistry.SMALL),
         "net_charge": patch.share(chemistry.BASIC) - patch.share(chemistry.ACIDIC),
-        "loop": patch.per_residue(patch.buried) @ loops(patch.side) / patch.area,
+        "loop": patch.per_residue(patch.buried) @ patch.side.derived(loops) / patch.area,
     }
 
 
@@ -88,7 +94,7 @@ def loops(side: Structure) -> np.ndarray:
     alpha[side.residue[found] + 2] = side.xyz[found]
     three, four = (np.linalg.norm(alpha[4:] - alpha[start : start - 4], axis=1) for start in (1, 0))
     helix, strand = (three < 6) & (four < 6.8), (four > 11.8) & (four < 15)
-    chain = np.pad(side.chain, 2)
+    chain = np.concatenate([[0, 0], side.chain, [0, 0]])
     return ~((helix | strand) & (chain[4:] == chain[:-4]))
 
 
@@ -116,8 +122,8 @@ def gaps(patch: Patch) -> np.ndarray:
 
 def stickiness(patch: Patch) -> dict[str, float]:
     """Unbroken hydrophobic surface is sticky, and a real interface tends to use the stickiest part."""
-    i, j = patch.all_neighbours
     hydrophobic = patch.alone * HYDROPHOBIC[patch.kind]
+    j, i = patch.neighbours_of(hydrophobic > 0)  # no other atom adds to a sum
     # eq: H_i = h_i + ∑_{j "beside" i} h_j
     around = hydrophobic + patch.per_atom(i, hydrophobic[j])
     # eq: "sticky share" = frac{∑_{i ∈ "patch"} h_i H_i}{∑_i h_i H_i}
@@ -143,16 +149,18 @@ def principal_variances(patch: Patch) -> np.ndarray:
     atoms = np.flatnonzero(patch.weight)
     if not len(atoms):
         return np.full(3, 0.1)
+    weight = patch.weight[atoms] / patch.weight.sum()
+    offset = patch.side.xyz[atoms] - weight @ patch.side.xyz[atoms]
     # eq: v = eigenvalues(cov_w(x)) + 0.1
-    return np.linalg.eigvalsh(np.cov(patch.side.xyz[atoms].T, aweights=patch.weight[atoms], bias=True)) + 0.1
+    return np.linalg.eigvalsh(weight * offset.T @ offset) + 0.1
 
 
 def flatness(patch: Patch) -> float:
     """1 if the partner lies the same way from every atom; less if the two interlock."""
     i, j, distance = patch.contacts
-    steps = patch.partner.xyz[j] - patch.side.xyz[i]
+    steps = patch.partner.xyz.take(j, axis=0) - patch.side.xyz.take(i, axis=0)
     # eq: n_i = unit(∑_j frac{x_j − x_i}{r_{i j}^4})
-    towards = np.array([patch.per_atom(i, step / np.maximum(distance, 1) ** 4) for step in steps.T])
+    towards = np.array([patch.per_atom(i, pull) for pull in steps.T / np.maximum(distance, 1) ** 4])
     towards /= np.maximum(np.linalg.norm(towards, axis=0), 1e-12)
     # eq: flatness = ‖∑_i w_i n_i‖
     return float(np.linalg.norm(towards @ patch.weight))

@@ -119,6 +119,7 @@ class Table:
             cause = f"the _{category} table is truncated or damaged: its items differ in length"
             raise InputError(cause, TRUNCATED)
         self.size = max(sizes, default=0)
+        self._columns: dict[str, np.ndarray] = {}
 
     def __len__(self) -> int:
         return self.size
@@ -129,9 +130,10 @@ class Table:
     def column(self, *items: str) -> np.ndarray:
         """The first of these items that has any value; else empty strings."""
         for tag in (self.prefix + item for item in items if item in self):
-            values = self.loops[tag].column(tag)
-            if values.view(np.uint8).any():
-                return values
+            if tag not in self._columns:
+                self._columns[tag] = self.loops[tag].column(tag)
+            if self._columns[tag].view(np.uint8).any():
+                return self._columns[tag]
         return np.zeros(len(self), "S1")
 
     def values(self, item: str) -> list[str]:

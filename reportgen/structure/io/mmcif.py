@@ -28,8 +28,9 @@ def parse(content: bytes) -> Parsed:
     open_end = _open_end(block, loop)
     method = " ".join(Table(block, "exptl").values("method")).upper()
     is_assembly = "_pdbx_chain_remapping.applied_operations" in block  # how the archive made its chains
+    atoms, runs = _atoms(sites, loop), _runs(sites)
     return Parsed(
-        Records(_with_plddt(_atoms(sites, loop), sites, block), _runs(sites)),
+        Records(_with_plddt(atoms, runs, sites, block), runs),
         Header("mmCIF", method, records.or_fault(lambda: _assemblies(block)), is_assembly=is_assembly),
         _parents(block),
         open_end,
@@ -67,7 +68,7 @@ def _atoms(sites: Table, loop: Loop) -> Annotations:
     )
 
 
-def _with_plddt(atoms: Annotations, sites: Table, block: Block) -> Annotations:
+def _with_plddt(atoms: Annotations, runs: Annotations, sites: Table, block: Block) -> Annotations:
     """ModelCIF names its measures of quality. A local one is listed by residue, or is the B-factor."""
     metrics = Table(block, "ma_qa_metric")
     rows = zip(*map(metrics.values, ("id", "mode", "type", "name")))
@@ -86,9 +87,11 @@ def _with_plddt(atoms: Annotations, sites: Table, block: Block) -> Annotations:
     for metric, unit, number, value in zip(*columns, numbers(scores.column("metric_value")).tolist()):
         if local.get(metric.decode()):
             by_residue.setdefault((unit, number), value)  # the first model's
-    residues = zip(sites.column("label_asym_id").tolist(), sites.column("label_seq_id").tolist())
+    residues = zip(
+        *(sites.column(item)[runs.first_record].tolist() for item in ("label_asym_id", "label_seq_id"))
+    )
     listed = np.array([by_residue.get(residue, np.nan) for residue in residues])
-    return atoms.set(plddt=atoms.b_factor if np.isnan(listed).all() else listed)
+    return atoms.set(plddt=atoms.b_factor if np.isnan(listed).all() else listed.repeat(runs.size))
 
 
 def _runs(sites: Table) -> Annotations:

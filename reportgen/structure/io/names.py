@@ -1,7 +1,6 @@
 """The names that files give to residues and atoms, as our residue types and slots."""
 
 from enum import IntEnum
-from itertools import repeat
 
 import numpy as np
 
@@ -61,12 +60,7 @@ SPELLINGS = [
     for residue, slots in zip(RESIDUE_TYPES, SLOT_OF)
 ]
 ATOM_NAMES = sorted({name for spellings in SPELLINGS for name in spellings})
-# An index into `ATOM_NAMES` for each way to align a name in the PDB format's four columns, and for none.
-_ATOM_INDEX = {
-    aligned.encode(): index
-    for index, name in enumerate(ATOM_NAMES)
-    for aligned in (name, *((" " * left + name).ljust(4) for left in range(5 - len(name))))
-}
+_ATOM_INDEX = {name.encode(): index for index, name in enumerate(ATOM_NAMES)}
 # By residue type and index of the name, with a last column for unknown names.
 _SLOT = np.array([[spellings.get(name, -1) for name in [*ATOM_NAMES, ""]] for spellings in SPELLINGS])
 _CHARGES_USED = {
@@ -116,8 +110,10 @@ def group_of(name: str) -> str:
 
 def slots_of(atom_names: np.ndarray, residue_types: np.ndarray) -> np.ndarray:
     """The slot of each atom in its residue's type, or −1 if that has no such heavy atom."""
-    index = np.fromiter(map(_ATOM_INDEX.get, atom_names.tolist(), repeat(-1)), int, len(atom_names))
-    return _SLOT[residue_types, index]
+    # A file has few distinct names, and eight letters sort fastest as one number.
+    distinct, which = np.unique(atom_names.astype("S8").view(np.uint64), return_inverse=True)
+    index = np.array([_ATOM_INDEX.get(name.strip(), -1) for name in distinct.view("S8").tolist()], int)
+    return _SLOT[residue_types, index[which]]
 
 
 def are_hydrogens(atom_names: np.ndarray) -> np.ndarray:

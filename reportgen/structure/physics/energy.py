@@ -15,7 +15,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from reportgen.core.arrays import run_starts
-from reportgen.structure.neighbours import gap_factors, overlapping, pairs_within
+from reportgen.structure.neighbours import distance_factors, overlapping, pairs_within
 from reportgen.structure.parameters import CONTACT_ENERGY, HEAVY_SLOTS, SLOTS
 from reportgen.structure.physics.hydrogens import Sites
 
@@ -36,25 +36,22 @@ def floored(squared: np.ndarray, radius_a: np.ndarray, radius_b: np.ndarray) -> 
     return np.maximum(squared, (radius_a[:, None] + radius_b) ** 2)
 
 
-def potentials(charge: np.ndarray, squared: np.ndarray) -> np.ndarray:
-    """Coulomb's law with the dielectric 4d: the potential of each charge j (columns) at each atom i (rows).
-
-    The result takes the place of the squared distances.
-    """
-    # eq: φ_{i j} = frac{332 q_j}{4 d_{i j}^2}
-    return np.divide(COULOMB / DIELECTRIC_SLOPE * charge, squared, out=squared)
+def screened(squared: np.ndarray) -> np.ndarray:
+    """Coulomb's law with the dielectric 4d, for unit charges. The result takes the place of the squares."""
+    # eq: φ_{i j} = frac{332}{4 d_{i j}^2}
+    return np.divide(COULOMB / DIELECTRIC_SLOPE, squared, out=squared)
 
 
-def receptor_sums(charge: np.ndarray, potential: np.ndarray) -> np.ndarray:
-    """The energy of each receptor residue R with each ligand atom j. `charge` has a row per residue."""
-    # eq: E_{R j} = ∑_{i ∈ R} q_i φ_{i j}
-    return (charge[:, None] @ potential.reshape(*charge.shape, -1))[:, 0]
+def potentials(charge: np.ndarray, unit_energy: np.ndarray) -> np.ndarray:
+    """The potential of each receptor residue R at each ligand atom j. `charge` has a row per residue."""
+    # eq: V_{R j} = ∑_{i ∈ R} q_i φ_{i j}
+    return (charge[:, None] @ unit_energy.reshape(*charge.shape, -1))[:, 0]
 
 
-def ligand_sums(energy: np.ndarray, starts: np.ndarray) -> np.ndarray:
+def residue_sums(charge: np.ndarray, potential: np.ndarray, starts: np.ndarray) -> np.ndarray:
     """The energy of each R with each ligand residue L, whose atoms begin at one of `starts`."""
-    # eq: E_{R L} = ∑_{j ∈ L} E_{R j}
-    return np.add.reduceat(energy, starts, axis=1)
+    # eq: E_{R L} = ∑_{j ∈ L} q_j V_{R j}
+    return np.add.reduceat(charge * potential, starts, axis=1)
 
 
 def electrostatic(receptor: Sites, ligand: Sites) -> np.ndarray:
@@ -63,8 +60,7 @@ def electrostatic(receptor: Sites, ligand: Sites) -> np.ndarray:
     energy = np.zeros((a.residues, b.residues))
     if not len(a.xyz) or not len(b.xyz):
         return energy
-    u, v = gap_factors(a.xyz, 0.0, b.xyz, 0.0)
-    v, starts = v.T.copy(), run_starts(b.residue)
+    (u, v), starts = distance_factors(a.xyz, b.xyz), run_starts(b.residue)
     overlaps = np.zeros(len(a.xyz), bool)  # the floor changes nothing for any other atom
     overlaps[overlapping(a.xyz, a.radius, b.xyz, b.radius)[0]] = True
     sums = np.zeros((a.residues, len(starts)))
@@ -75,7 +71,7 @@ def electrostatic(receptor: Sites, ligand: Sites) -> np.ndarray:
         close = np.flatnonzero(overlaps[rows])
         if len(close):
             squared[close] = floored(squared[close], a.radius[rows[close]], b.radius)
-        sums[residues] = ligand_sums(receptor_sums(a.charge[atoms], potentials(b.charge, squared)), starts)
+        sums[residues] = residue_sums(b.charge, potentials(a.charge[atoms], screened(squared)), starts)
     energy[:, b.residue[starts]] = sums
     return energy
 

@@ -12,7 +12,7 @@ Atoms have the ProtOr radii of Tsai and colleagues, which include their hydrogen
 frame that the chain itself defines, so moving a file in space moves them with it.
 """
 
-from functools import cache
+from functools import cache, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -108,6 +108,10 @@ def frame(xyz: np.ndarray) -> np.ndarray:
     return axes / lengths if lengths.all() else np.eye(3)
 
 
+def frames(structure: Structure) -> list[np.ndarray]:
+    return [frame(structure.xyz[atoms]) for atoms in structure.chain_atoms]
+
+
 def radii(structure: Structure) -> np.ndarray:
     # eq: R_i = r_i + 1.4
     return ATOMS.surface_radius[structure.kind] + PROBE
@@ -116,9 +120,10 @@ def radii(structure: Structure) -> np.ndarray:
 def cover(structure: Structure, other: Structure, i: np.ndarray, j: np.ndarray) -> Cover:
     """The dots of atoms i of `structure` that lie in the spheres of atoms j of `other`, in order of i."""
     bits = np.zeros((len(structure), WORDS), np.uint64)
-    for atoms in structure.chain_atoms:
-        axes, origin = frame(structure.xyz[atoms]), structure.xyz[atoms.start]
-        own, others = _spheres(structure, axes, origin), _spheres(other, axes, origin)
+    for atoms, axes in zip(structure.chain_atoms, structure.derived(frames)):
+        origin = structure.xyz[atoms.start]
+        own = _spheres(structure, axes, origin)
+        others = own if other is structure else _spheres(other, axes, origin)
         first, last = np.searchsorted(i, [atoms.start, atoms.stop])
         for start in range(first, last, BLOCK):
             block = slice(start, min(start + BLOCK, last))
@@ -138,19 +143,21 @@ def covered_dots(atom: np.ndarray, neighbour: np.ndarray, starts: np.ndarray) ->
 
 def _spheres(structure: Structure, axes: np.ndarray, origin: np.ndarray) -> np.ndarray:
     """Rows x, y, z and R, in the frame of a chain. Single precision is ample for a table look-up."""
-    return np.vstack([axes @ (structure.xyz - origin).T, radii(structure)]).astype(np.float32)
+    return np.vstack([axes @ (structure.xyz - origin).T, structure.derived(radii)]).astype(np.float32)
 
 
 def area(structure: Structure, bits: np.ndarray) -> np.ndarray:
     """The area, in Å², of the dots whose bits are set."""
-    count = np.unpackbits(bits.view(np.uint8), axis=1).sum(axis=1, dtype=np.uint16)
+    count, atoms = np.zeros(len(bits)), np.flatnonzero(reduce(np.bitwise_or, bits.T))  # most have none
+    count[atoms] = np.unpackbits(bits[atoms].view(np.uint8), axis=1).sum(axis=1, dtype=np.uint16)
     # eq: A_i = 4 π R_i^2 frac{"dots of atom i"}{n}
-    return 4 * np.pi * radii(structure) ** 2 * count / DOTS
+    return 4 * np.pi * structure.derived(radii) ** 2 * count / DOTS
 
 
 def own_cover(structure: Structure) -> Cover:
-    i, j = overlapping(structure.xyz, radii(structure), structure.xyz, radii(structure))
-    distinct = np.flatnonzero(i != j)
+    spheres = structure.xyz, structure.derived(radii)
+    i, j = overlapping(*spheres, *spheres)
+    distinct = i != j
     return cover(structure, structure, i[distinct], j[distinct])
 
 
@@ -161,7 +168,7 @@ def accessible(structure: Structure) -> np.ndarray:
 
 def buried(structure: Structure, partner: Structure, near: Pairs) -> np.ndarray:
     """Each atom's area that is accessible alone and that the partner covers. `near` holds every overlap."""
-    overlap = near.distance <= radii(structure)[near.i] + radii(partner)[near.j] + ROUNDING
+    overlap = near.distance <= structure.derived(radii)[near.i] + partner.derived(radii)[near.j] + ROUNDING
     covered = cover(structure, partner, near.i[overlap], near.j[overlap])
     # eq: ΔA_i = A_i("alone") − A_i("bound")
     return area(structure, covered.bits & ~structure.derived(own_cover).bits)
