@@ -1,16 +1,10 @@
-"""Reading structures, assemblies, energies, surface, and the `energy` and `classify` commands."""
+"""Assemblies, energies, surface, and the `energy` and `classify` commands."""
 
 import csv
 import io
-import os
 import sys
-import tempfile
-import warnings
-from functools import cache
 from pathlib import Path
 
-import biotite.structure.io.pdb as biotite_pdb
-import biotite.structure.io.pdbx as biotite_cif
 import freesasa
 import gemmi
 import numpy as np
@@ -22,26 +16,12 @@ from reportgen.structure import pairs
 from reportgen.structure.interface import Interface
 from reportgen.structure.io.readers import MAX_BYTES
 from reportgen.structure.parameters import AMINO_ACIDS, ATOMS
-from reportgen.structure.physics import energy
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from openmm_energy import evaluators  # noqa: E402
 
-warnings.filterwarnings("ignore", module="biotite")
-COMPLEXES = [SHARED / f"reference/energy/{name}.pdb.gz" for name in ("2OOB", "1DFJ", "1N2C")]
+SMALL, LARGE = (SHARED / f"reference/energy/{name}.pdb.gz" for name in ("2OOB", "1N2C"))
 STRUCTURES = SHARED / "data/interfaces/structures"
-# PRODIGY's own command sends each parsed structure to a second process. This loop over its Python interface
-# does the same work sooner.
-PRODIGY = """
-import logging, pathlib, sys
-from prodigy_prot.modules.parsers import parse_structure
-from prodigy_prot.modules.prodigy import Prodigy
-logging.disable()
-for path in sorted(pathlib.Path(sys.argv[1]).iterdir()):
-    job = Prodigy(parse_structure(str(path))[0][0])
-    job.predict()
-    print(path.name, job.ba_val)
-"""
 
 
 def protein_only(source):
@@ -55,49 +35,12 @@ def protein_only(source):
     return structure
 
 
-def same_atoms(ours, theirs):
-    gap = np.abs(ours - theirs).max() if ours.shape == theirs.shape else np.inf
-    return gap < 1e-3, f"{len(ours):,} atoms within {gap:.0e} Å"
-
-
 def within(share):
     def agree(ours, theirs):
         gap = np.abs(np.divide(ours, theirs) - 1).max()
         return gap < share, f"within {100 * gap:.2g}%"
 
     return agree
-
-
-def reading(scratch):
-    def by_gemmi(path):
-        return np.array(gemmi.FlatStructure(gemmi.read_structure(str(path))).pos)
-
-    peers = [
-        ("pdb", "gemmi", by_gemmi),
-        ("pdb", "biotite", lambda path: biotite_pdb.PDBFile.read(path).get_structure(1).coord),
-        ("cif", "gemmi", by_gemmi),
-        (
-            "cif",
-            "biotite",
-            lambda path: biotite_cif.get_structure(biotite_cif.CIFFile.read(path), 1).coord,
-        ),
-    ]
-    for source in COMPLEXES:
-        structure = protein_only(source)
-        structure.write_pdb(str(scratch / "read.pdb"))
-        structure.make_mmcif_document().write_file(str(scratch / "read.cif"))
-        size = f"{structure[0].count_atom_sites():,} atoms"
-        for suffix, name, peer in peers:
-            path = scratch / f"read.{suffix}"
-            yield Case(
-                f"read {'PDB' if suffix == 'pdb' else 'mmCIF'}",
-                size,
-                "Python",
-                lambda path=path: read_structure(path).xyz,
-                name,
-                lambda path=path, peer=peer: peer(path),
-                agree=same_atoms,
-            )
 
 
 def assemblies():
@@ -158,26 +101,12 @@ def measuring(source):
     def by_openmm():
         return [evaluate() for evaluate in evaluators(sites, "CPU")]
 
-    @cache
-    def context():
-        return evaluators(sites, "CPU")
-
     yield Case("energies", size, "Python", energies, "OpenMM CPU", by_openmm, 20, within(1e-3))
-    if len(structure) < 10_000:  # above, there is time for one run only, and that one builds the context
-        yield Case(
-            "energies, set-up left out",
-            size,
-            "Python",
-            lambda: (energy.electrostatic(*sites).sum(), energy.desolvation(*sites).sum()),
-            "OpenMM CPU, context reused",
-            lambda: [evaluate() for evaluate in context()],
-            agree=within(1e-3),
-        )
     yield Case("surface", size, "Python", areas, "FreeSASA, 256 dots", by_freesasa, 2, within(0.02))
 
 
 def dimers(count):
-    """Different two-chain entries of the labelled set, spread evenly over it, as PRODIGY accepts them."""
+    """Different two-chain entries of the labelled set, spread evenly over it."""
     with (SHARED / "data/interfaces/labels.tsv").open() as stream:
         rows = [row for row in csv.DictReader(stream, delimiter="\t") if len(row["chains"]) == 3]
     rows = list({row["pdb_id"]: row for row in rows if row["file"].endswith("pdb.gz")}.values())
@@ -197,12 +126,12 @@ def commands(scratch):
         "energy, against starting numpy",
         "926 atoms",
         "command",
-        lambda: command(REPORTGEN, "energy", COMPLEXES[0], "--no-cache"),
+        lambda: command(REPORTGEN, "energy", SMALL, "--no-cache"),
         "import numpy",
         lambda: command(sys.executable, "-c", "import numpy"),
         0.5,
     )
-    large = protein_only(COMPLEXES[2])
+    large = protein_only(LARGE)
     extra = large[0][0].clone()
     del extra[700:]
     extra.name = "C"
@@ -221,38 +150,8 @@ def commands(scratch):
         "classify", size, "command", lambda: command(REPORTGEN, "classify", scratch / "large.pdb", *sides)
     )
 
-    for count in (10, 100):
-        folder = scratch / f"dimers{count}"
-        folder.mkdir()
-        for name, text in dimers(count):
-            (folder / f"{name}.pdb").write_text(text)
-
-        def classify(folder=folder):
-            with tempfile.TemporaryDirectory() as empty:
-                return command(
-                    REPORTGEN, "classify", folder, "--jobs", 1, env=os.environ | {"REPORTGEN_CACHE": empty}
-                )
-
-        def all_done(ours, theirs, count=count):
-            return called(ours) == len(
-                theirs.splitlines()
-            ) == count, f"both finish {count}; they predict different things"
-
-        yield Case(
-            "classify",
-            f"{count} complexes, empty cache",
-            "command",
-            classify,
-            "PRODIGY, one process",
-            lambda folder=folder: command(sys.executable, "-c", PRODIGY, folder),
-            10 if count == 100 else None,
-            all_done,
-        )
-
 
 def cases(scratch):
-    yield from reading(scratch)
     yield from assemblies()
-    for source in COMPLEXES:
-        yield from measuring(source)
+    yield from measuring(LARGE)
     yield from commands(scratch)

@@ -20,6 +20,7 @@ from reportgen.structure.interface import TOUCHING, Interface
 from reportgen.structure.io.molecules import SHORT_LOOP, STEP
 from reportgen.structure.neighbours import pairs_within
 from reportgen.structure.repeats import Repeat, Repeats
+from reportgen.structure.source import LATER_BLOCKS
 
 Verdict = Literal["biological", "crystal"]
 Choice = int | Literal["none"] | None  # one assembly, the file as it lies, or all that the file describes
@@ -178,6 +179,8 @@ class Entry:
     def _advice_on_one_chain(self) -> str:
         if self.choice is not None and self.structure.source.header.assemblies:
             return "If its partner is in another assembly, or is a copy, leave the assembly out"
+        if LATER_BLOCKS in self.structure.counts:
+            return "Only the first data block is read, so save the molecules as one object"
         if (start := _after_a_break(self.structure)) is not None:
             return f"If residue {start} starts a second molecule, give that one a chain name of its own"
         return "Give a file that holds its partner too, or the whole entry with its assembly records"

@@ -7,7 +7,9 @@ import numpy as np
 from reportgen.core.errors import InputError
 from reportgen.structure.annotations import Annotations
 
-JOINED_MODELS = "models joined as one assembly"  # one of the counts
+# Two of the counts.
+JOINED_MODELS = "models joined as one assembly"
+LATER_BLOCKS = "later data blocks left out"
 
 
 class Copies(NamedTuple):

@@ -57,6 +57,19 @@ def test_compressed_files_zips_and_linked_folders_are_read(folder):
     assert names_in("in/job.zip/x") == ["c.cif.gz", "d.json", "d.pdb"]
 
 
+def test_a_zips_index_is_read_once_until_it_changes(folder, monkeypatch):
+    zipped(folder / "jobs.zip", {f"{k}/model.pdb": b"old" for k in range(20)})
+    opened = []
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            zipfile, "ZipFile", lambda path, real=zipfile.ZipFile: opened.append(path) or real(path)
+        )
+        assert [read_content(file, 9) for file in list_structures(["in/jobs.zip"]).files] == [b"old"] * 20
+    assert len(opened) == 1
+    zipped(folder / "jobs.zip", {"0/model.pdb": b"new"})
+    assert read_content("in/jobs.zip/0/model.pdb", 9) == b"new"
+
+
 def test_what_is_not_read_is_named(folder):
     others = ["a.bcif.gz", "a.gro", "a.pdb.zst", "a.pqr", "b.tar.gz"]
     for name in [*others, "notes.txt", "._a.pdb"]:

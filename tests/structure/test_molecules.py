@@ -110,6 +110,13 @@ def test_the_archives_file_of_an_assembly_holds_no_crystal_contact():
     assert verdicts(pdb(DIMER, header)) == verdicts(models(DIMER, header=X_RAY)) == [None]
 
 
+def test_a_partner_in_a_later_data_block_is_counted_and_advised_on():
+    structure = read(cif(A) + cif(B))
+    assert structure.counts["later data blocks left out"] == 1
+    with pytest.raises(pairs.NoInterface, match="save the molecules as one object"):
+        list(pairs.find(structure))
+
+
 def wobbled(atoms):
     noise = np.random.default_rng(0).normal(0, 0.2, (len(atoms), 3))
     return [atom._replace(xyz=tuple(atom.xyz + step)) for atom, step in zip(atoms, noise)]

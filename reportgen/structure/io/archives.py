@@ -13,7 +13,9 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from reportgen.core.errors import InputError
 from reportgen.core.files import MIB, PathLike, read_bytes
@@ -25,6 +27,12 @@ _OPENERS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
     b"\xfd7zXZ\x00": lzma.open,
 }
 _DAMAGED = (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+
+
+class _Zip(NamedTuple):
+    file: zipfile.ZipFile
+    members: dict[str, zipfile.ZipInfo]  # its files, by their paths in it
+    folders: dict[str, set[str]]  # the files directly in each; its top is ""
 
 
 def is_zip(path: PathLike) -> bool:
@@ -41,11 +49,11 @@ def read_content(path: PathLike, limit: int) -> bytes:
     if archive is None:
         content = read_bytes(path, limit)
     else:
-        with _opened(archive, path) as members:
-            if member not in (by_path := _by_path(members)):
-                raise InputError("is not in its zip", "Check the path", path)
-            with members.open(by_path[member]) as stream:
-                content = _limited(stream.read(limit + 1), limit, path)
+        opened = _opened(archive, path)
+        if member not in opened.members:
+            raise InputError("is not in its zip", "Check the path", path)
+        with _damage_named(path), opened.file.open(opened.members[member]) as stream:
+            content = _limited(stream.read(limit + 1), limit, path)
     for magic, opener in _OPENERS.items():
         if content.startswith(magic):
             with _damage_named(path), opener(io.BytesIO(content)) as unpacked:
@@ -55,44 +63,57 @@ def read_content(path: PathLike, limit: int) -> bytes:
 
 def members_of(archive: PathLike) -> list[str]:
     """The files in a zip, at any depth, by their paths in it."""
-    with _opened(archive, archive) as members:
-        return list(_by_path(members))
-
-
-def _by_path(members: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
-    """Some programs store a name as `./a/b`, `/a/b` or with backslashes."""
-    files = (info for info in members.infolist() if not info.is_dir())
-    return {posixpath.normpath("/" + info.filename.replace("\\", "/")).lstrip("/"): info for info in files}
+    return list(_opened(archive, archive).members)
 
 
 def names_in(folder: PathLike) -> list[str]:
-    """The entries directly in a folder, a zip or a zip's folder, sorted. Empty if it cannot be listed."""
+    """The entries directly in a folder, or the files directly in a zip or its folder. Empty on any error."""
     archive, inner = (Path(folder), "") if is_zip(folder) else _split(folder)
     try:
-        if archive is None:
-            return sorted(entry.name for entry in Path(folder).iterdir())
-        prefix = f"{inner}/" if inner else ""
-        below = (name.removeprefix(prefix) for name in members_of(archive) if name.startswith(prefix))
-        return sorted({name.partition("/")[0] for name in below})
+        return sorted(_opened(archive, folder).folders.get(inner, ()) if archive else os.listdir(folder))  # noqa: PTH208 (only names are wanted)
     except (OSError, InputError):
         return []
 
 
 def _split(path: PathLike) -> tuple[Path | None, str]:
     """The zip that a path leads into, if any, and the rest of the path."""
-    for parent in Path(path).parents:
-        if is_zip(parent):
-            return parent, Path(path).relative_to(parent).as_posix()
+    if ".zip" in os.fspath(path).lower():
+        for parent in Path(path).parents:
+            if is_zip(parent):
+                return parent, Path(path).relative_to(parent).as_posix()
     return None, ""
 
 
-@contextmanager
-def _opened(archive: PathLike, blamed: PathLike) -> Iterator[zipfile.ZipFile]:
-    with _damage_named(blamed), zipfile.ZipFile(archive) as members:
-        if len(members.infolist()) > MAX_MEMBERS:
-            cause = f"holds more than the limit of {MAX_MEMBERS:,} files"
-            raise InputError(cause, "Unpack it, and give the folder", blamed)
-        yield members
+def _opened(archive: PathLike, blamed: PathLike) -> _Zip:
+    """The last zip stays open, or each of its thousands of members would cost a reading of its whole index.
+
+    It is opened anew once it has changed, and by each process, since a forked one shares the file's position.
+    """
+    with _damage_named(blamed):
+        state = Path(archive).stat()
+        opened = _indexed(
+            os.fspath(archive), (state.st_dev, state.st_ino, state.st_size, state.st_ctime_ns, os.getpid())
+        )
+    if opened is None:
+        cause = f"holds more than the limit of {MAX_MEMBERS:,} files"
+        raise InputError(cause, "Unpack it, and give the folder", blamed)
+    return opened
+
+
+@lru_cache(1)
+def _indexed(archive: str, _state: tuple[int, ...]) -> _Zip | None:
+    """None if it has too many members."""
+    opened = _Zip(zipfile.ZipFile(archive), {}, {})
+    if len(opened.file.infolist()) > MAX_MEMBERS:
+        return None
+    for info in opened.file.infolist():
+        if not info.is_dir():
+            # Some programs store a name as `./a/b`, `/a/b` or with backslashes.
+            path = posixpath.normpath("/" + info.filename.replace("\\", "/")).lstrip("/")
+            opened.members[path] = info
+            folder, name = posixpath.split(path)
+            opened.folders.setdefault(folder, set()).add(name)
+    return opened
 
 
 @contextmanager

@@ -66,13 +66,14 @@ def _below(path: str, entered: set[str]) -> Iterator[tuple[str, bool]]:
         yield from _in_zip(path)
     elif not os.access(path, os.R_OK | os.X_OK):
         yield path, True
-    elif _identity(path) not in entered:
-        entered.add(_identity(path))
+    elif (real := _identity(path)) not in entered:
+        entered.add(real)
         with os.scandir(path) as entries:
             shown = [entry for entry in entries if not entry.name.startswith(".")]
         for entry in sorted(shown, key=lambda entry: (entry.is_symlink(), entry.name)):
             if os.path.isdir(entry):  # noqa: PTH112 (Path's can raise)
-                if not Path(_identity(path)).is_relative_to(_identity(entry.path)):  # a link back up
+                leads_back_up = entry.is_symlink() and Path(real).is_relative_to(_identity(entry.path))
+                if not leads_back_up:
                     yield from _below(entry.path, entered)
             elif is_zip(entry.path):
                 yield from _in_zip(entry.path)

@@ -19,7 +19,8 @@ _ATOM_NAME, _RESIDUE_NAME = ("label_atom_id", "auth_atom_id"), ("label_comp_id",
 
 
 def parse(content: bytes) -> Parsed:
-    block, sites = _first_with_atoms(read_blocks(content))
+    block, *later = _with_atoms(read_blocks(content))
+    sites = Table(block, "atom_site")
     check_atom_count(len(sites))
     for items in (*zip(_COORDINATES), _ATOM_NAME, _RESIDUE_NAME):
         if not any(item in sites for item in items):
@@ -34,13 +35,15 @@ def parse(content: bytes) -> Parsed:
         Header("mmCIF", method, records.or_fault(lambda: _assemblies(block)), is_assembly=is_assembly),
         _parents(block),
         open_end,
+        len(later),
     )
 
 
-def _first_with_atoms(blocks: list[Block]) -> tuple[Block, Table]:
-    for block in blocks:
-        if len(sites := Table(block, "atom_site")):
-            return block, sites
+def _with_atoms(blocks: list[Block]) -> list[Block]:
+    """The first that has atoms, and the later ones that seem to."""
+    for k, block in enumerate(blocks):
+        if len(Table(block, "atom_site")):
+            return [block, *(later for later in blocks[k + 1 :] if "_atom_site.cartn_x" in later)]
     raise InputError(
         "has no atoms: its _atom_site table is missing or truncated", "Give a file of coordinates"
     )

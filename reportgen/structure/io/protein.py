@@ -16,7 +16,7 @@ from reportgen.structure.io.names import Role
 from reportgen.structure.io.placeholders import without_placeholders
 from reportgen.structure.io.records import Parsed, Records, stops_early
 from reportgen.structure.parameters import CA, HEAVY_SLOTS, OXT, OXYGEN, SIZES, C, N
-from reportgen.structure.source import Source
+from reportgen.structure.source import LATER_BLOCKS, Source
 
 
 class Slotted:
@@ -57,6 +57,7 @@ def protein_of(parsed: Parsed, notes: dict[str, int]) -> Structure:
     """`notes` join the counts of what is kept and left out."""
     records = every_conformer = without_placeholders(parsed.records)
     notes = notes | {"placeholder atoms left out": len(parsed.records.atoms) - len(records.atoms)}
+    notes[LATER_BLOCKS] = parsed.later_blocks
     if not len(records.atoms):
         raise InputError("has only placeholders: no atom has a position", "Give a structure with coordinates")
     if (records.atoms.alternate != b"").any():

@@ -47,6 +47,7 @@ class Parsed(NamedTuple):
     header: Header
     parents: dict[str, str]  # of modified residues
     open_end: str  # if nothing follows the last atom: the line that would close the file
+    later_blocks: int = 0  # further data blocks of an mmCIF file that hold atoms, which are not read
 
 
 def numbers(fields: np.ndarray) -> np.ndarray:
