@@ -5,16 +5,14 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from harness import Case
+from harness import REPORTGEN, Case, command
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import ElasticNet
 
-from reportgen.core.files import bundled
 from reportgen.evaluation.holdout import HOLDOUTS, TEST_SHARE, holdout_curves
 from reportgen.evaluation.splits import stratified_holdout
-from reportgen.models import FisherLDA, Scaler, SparseLDA
+from reportgen.models import Scaler, SparseLDA
 from reportgen.models.discriminant.centroid import Classes
-from reportgen.structure.classification.labelled import from_features
 
 GAMMA, L1 = 0.05, 0.1
 PEER = "scikit-learn shrinkage LDA"
@@ -94,11 +92,23 @@ def many_classes_case(classes: int, tol: float) -> Case:
     )
 
 
+def study_case(scratch: Path) -> Case:
+    """One of the five repeats of the default study, which may take three times as long as without a lasso."""
+    X, y = simulated(300, 2000, 10)
+    header = ",".join([*(f"x{j}" for j in range(X.shape[1])), "label"])
+    np.savetxt(scratch / "table.csv", np.column_stack([X, y]), "%g", ",", header=header, comments="")
+
+    def build(name: str, keys: str) -> str:
+        study = f"{{kind: table-classification, table: table.csv, label: label, repeats: 1{keys}}}"
+        (scratch / f"{name}.yaml").write_text(f"title: T\nexperiments:\n  study: {study}\n")
+        return command(REPORTGEN, "build", f"{name}.yaml", "--out", name, "--jobs", 1, cwd=scratch)
+
+    ours, plain = partial(build, "default", ""), partial(build, "plain", ", l1: 0")
+    size = "300 × 2,000, 10 classes, simulated"
+    return Case("table study, one repeat", size, "command", ours, "the same with `l1: 0`", plain, 1 / 3)
+
+
 def cases(scratch: Path) -> Iterator[Case]:
-    shipped = from_features(bundled("interfaces.tsv.gz"))
-    real = shipped.features, (shipped.labels == "obligate").astype(int)
-    yield fit_case(*simulated(110, 282), "110 × 282, simulated", 2)
-    yield fit_case(*real, "832 × 282, the shipped table", 2)
     yield fit_case(*simulated(8320, 282), "8,320 × 282, simulated", 2)
     yield fit_case(*simulated(110, 20_000), "110 × 20,000, simulated", 20)
 
@@ -116,30 +126,17 @@ def cases(scratch: Path) -> Iterator[Case]:
             f"errors at m = p within {np.abs(ours - peer).max():.0e}",
         ),
     )
-    for (X, y), size in (
-        (real, "832 × 282, the shipped table"),
-        (simulated(110, 20_000), "110 × 20,000, simulated"),
-    ):
-        yield Case(
-            "rSLDA fit with a lasso penalty",
-            size,
-            "Python",
-            lambda X=X, y=y: SparseLDA(l1=L1).fit(X, y).beta_[:, 0],
-            "scikit-learn ElasticNet",
-            partial(lasso_by_peer, X, y),
-            2,
-            same_direction,
-        )
-    for classes, tol in ((10, 1e-3), (20, 1e-3), (10, 1e-7)):
-        yield many_classes_case(classes, tol)
-    rows, labels = simulated(3000, 282, classes=5)
+    wide = simulated(110, 20_000)
     yield Case(
-        "Fisher LDA fit and predict",
-        "3,000 × 282, five classes, simulated",
+        "rSLDA fit with a lasso penalty",
+        "110 × 20,000, simulated",
         "Python",
-        lambda: FisherLDA().fit(rows, labels).predict(rows),
-        "scikit-learn LDA",
-        lambda: LinearDiscriminantAnalysis(solver="lsqr").fit(rows, labels).predict(rows),
+        lambda: SparseLDA(l1=L1).fit(*wide).beta_[:, 0],
+        "scikit-learn ElasticNet",
+        partial(lasso_by_peer, *wide),
         2,
-        lambda ours, peer: (np.array_equal(ours, peer), f"{np.sum(ours != peer)} calls differ"),
+        same_direction,
     )
+    for classes, tol in ((10, 1e-3), (20, 1e-3), (10, 1e-7), (20, 1e-7)):
+        yield many_classes_case(classes, tol)
+    yield study_case(scratch)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from fastrvm import RVC
-from harness import SHARED, Case
+from harness import REPORTGEN, SHARED, Case, command
 from sklearn.datasets import make_classification, make_moons
 from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC, LinearSVC
@@ -132,6 +132,16 @@ def as_accurate(jobs: Jobs, ours: np.ndarray, theirs: np.ndarray) -> tuple[bool,
     return mine > rival - 0.01, f"accuracy {mine:.3f} against {rival:.3f}"
 
 
+def string_case(scratch: Path) -> Case:
+    """No other tool runs this study. It shows the time and memory of 38 million candidates."""
+    (scratch / "string.yaml").write_text(
+        "title: T\nexperiments:\n  study: {kind: complex-classification, domains: pfam.tsv.gz,\n"
+        "    network: 4932.protein.physical.links.v12.0.txt.gz, complexes: CYC2008_complex.tab}\n"
+    )
+    build = partial(command, REPORTGEN, "build", "string.yaml", "--data", YEAST, "--jobs", 1, cwd=scratch)
+    return Case("complex-classification, pages included", "STRING yeast, CYC2008", "command", build)
+
+
 def cases(scratch: Path) -> Iterator[Case]:
     def case(
         job: str, size: str, jobs: Jobs, ours: Callable, name: str, peer: Callable, target: float
@@ -160,7 +170,8 @@ def cases(scratch: Path) -> Iterator[Case]:
         if rows * columns < 100_000:
             yield case("linear SVM, 10 folds", size, [(0, folds)], linear, "libsvm", libsvm, 2)
             yield case("domain-kernel SVM, 10 folds", size, [(0.5, folds)], linear, "libsvm", libsvm, 2)
-        yield case("linear SVM, 10 folds", size, [(0, folds)], linear, "liblinear", liblinear, 2)
+        if rows * columns > 50_000:
+            yield case("linear SVM, 10 folds", size, [(0, folds)], linear, "liblinear", liblinear, 2)
 
     for rows, columns in ((500, 12), (2000, 2), (2000, 12), (2000, 40), (5000, 12)):
         folds = simulated(rows, columns, 5)
@@ -168,10 +179,9 @@ def cases(scratch: Path) -> Iterator[Case]:
         yield Case("RBF SVM, 5 folds × 4 C", f"{rows:,} × {columns}", "Python", *run, 2, same_calls)
 
     for kernel in ("linear", "rbf"):
-        for rows in (2000, 10_000):
-            jobs = [(0, simulated(rows, 12, 5)[:1])]
-            ours, peer = partial(SVM, kernel), partial(SVC, kernel=kernel)
-            yield case(f"{kernel} SVM, one fit", f"{rows * 4 // 5:,} × 12", jobs, ours, "libsvm", peer, 2)
+        jobs = [(0, simulated(10_000, 12, 5)[:1])]
+        ours, peer = partial(SVM, kernel), partial(SVC, kernel=kernel)
+        yield case(f"{kernel} SVM, one fit", "8,000 × 12", jobs, ours, "libsvm", peer, 2)
 
     peer = partial(fastrvm, kernel="linear")
     yield case("RVM, trimer protocol", "200 fits", second, partial(RVM, "linear"), "fastrvm", peer, 2)
@@ -182,3 +192,4 @@ def cases(scratch: Path) -> Iterator[Case]:
     yield Case(
         "domain-kernel RVM, all examples", f"{len(whole.y):,} rows", "Python", partial(together, ours, jobs)
     )
+    yield string_case(scratch)

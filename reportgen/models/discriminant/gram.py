@@ -56,10 +56,10 @@ class ActiveSystems:
         self.summed, self.outer = np.zeros(gram.matrix.shape[1], bool), np.zeros((1, 1))
 
     def _outer_product(self, active: np.ndarray) -> np.ndarray:
+        """W_A W_Aᵀ, from that of the last set and the columns that have entered or left since."""
         entering, leaving = (
             self.gram.matrix[:, changed] for changed in (active > self.summed, active < self.summed)
         )
-        # eq: W_A W_A^T = W_{A′} W_{A′}^T + ∑_{j "enters"} w_j w_j^T − ∑_{j "leaves"} w_j w_j^T
         self.summed, self.outer = active, self.outer + entering @ entering.T - leaving @ leaving.T
         return self.outer
 
