@@ -15,7 +15,7 @@ from reportgen.core.files import bundled
 from reportgen.core.tables.table import Table
 from reportgen.results.storage import INDEX, results_file, safe_name
 from reportgen.results.stored import StoredExperiment, StoredSite
-from reportgen.site import charts, listing, mathml, numbers
+from reportgen.site import charts, listing, mathml, numbers, search
 from reportgen.site.citations import CitedCells, cell_anchor
 from reportgen.site.glossary import Glossary, Term
 
@@ -124,6 +124,8 @@ def _pages(site: StoredSite, summaries: Given, method_words: Given) -> Iterator[
         yield path, path, {}
     if any(result.claims for result in site.experiments.values()):
         yield "claims.html", "claims.html", {}
+    if search.rankings(site):
+        yield search.PAGE, search.PAGE, {}
     yield "methods/index.html", "methods.html", {}
     for slug, method in site.methods.items():
         yield (
@@ -167,6 +169,8 @@ def foreseen(experiments: Iterable[str]) -> list[str]:
         "methods/index.html",
         "spec.yaml",
         INDEX,
+        search.PAGE,
+        search.INDEX,
         *_assets(),
         *own,
     ]
@@ -178,6 +182,8 @@ def draw(site: StoredSite) -> Iterator[tuple[str, bytes]]:
         yield name, bundled(name, "templates").read_text("utf-8").encode()
     with _drawing() as environment:
         yield "spec.yaml", site.spec.encode()
+        if search.rankings(site):
+            yield search.INDEX, search.index_script(site)
         words = {"summaries": _summaries(environment, site), "method_words": _method_words(environment, site)}
 
         def page(path: str, template: str, given: Given) -> str:

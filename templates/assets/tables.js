@@ -87,3 +87,14 @@ function makeSearchable(table, key) {
 
 document.querySelectorAll("table[data-sortable]").forEach((table, k) => makeSortable(table, `sort-${k}`));
 document.querySelectorAll("table[data-search]").forEach((table, k) => makeSearchable(table, `search-${k}`));
+
+// A listed set's view is drawn by a script, so only a script links to it: from its row, and from its dot on the map.
+const viewOf = (rank) => document.querySelector("[data-views]").dataset.views + rank;
+for (const label of document.querySelectorAll("[data-rank]")) {
+  const link = Object.assign(document.createElement("a"), { href: viewOf(label.dataset.rank) });
+  link.append(...label.childNodes);
+  label.append(link);
+}
+for (const title of document.querySelectorAll(".map .dots > title")) {
+  title.parentElement.addEventListener("click", () => location.assign(viewOf(parseInt(title.textContent))));
+}

@@ -7,6 +7,7 @@ import numpy as np
 from reportgen.api.ranking import Plan
 from reportgen.core.tables.table import Table
 from reportgen.evaluation.metrics import spread_cells
+from reportgen.experiments.complex_ranking import lookup
 from reportgen.models import logistic, precision
 from reportgen.network.ranking.model import Scorer
 from reportgen.network.ranking.pictures import Picture, neighbourhoods
@@ -21,6 +22,8 @@ PICTURES = 20
 TOLERANCES = {
     "ranking.score": 1e-6,
     "ranking.probability": 1e-6,
+    "listed.score": 1e-6,
+    "listed.probability": 1e-6,
     "predictions.score_*": 1e-6,
     "weights.*": precision.TOLERANCE,
     "networks.trust": 0.01,
@@ -95,7 +98,14 @@ def result(plan: Plan, rankings: list[Ranking], rows: int) -> Result:
     """The first of `rankings` is shown. All of them give the model's weights."""
     shown, matched = rankings[0], plan.matched
     scorers = [scorer for ranking in rankings for scorer in ranking.scorers]
-    tables = {"ranking": ranking_table(matched, shown, rows), "weights": _weights(scorers)}
+    whole = ranking_table(matched, shown, len(shown.order))
+    tables = {
+        "ranking": whole._replace(rows=whole.rows[:rows]),
+        "listed": lookup.listed_table(whole),
+        "proteins": lookup.protein_table(plan, shown.listed),
+        "map": lookup.map_table(plan.network, shown.listed[:rows]),
+        "weights": _weights(scorers),
+    }
     if len(matched.layers) > 1:
         tables |= {"networks": _networks(plan, shown), "edges": _edges(plan, shown.listed[:rows])}
     pictures = neighbourhoods(plan.network, matched.labels, shown.listed[: min(rows, PICTURES)])

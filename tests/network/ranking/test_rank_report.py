@@ -119,7 +119,9 @@ def test_a_folded_candidate_has_its_call_beside_its_rank(tmp_path):
 @pytest.mark.parametrize("keys", [{}, LEARNING | {"model": "bundled:ranking_model.json"}])
 def test_a_model_fitted_elsewhere_is_given_no_accuracy(tmp_path, keys):
     tables, page, _ = build(tmp_path, **keys)
-    assert set(tables) == {"ranking", "weights"} and "This run measures no" in page
+    assert (
+        set(tables) == {"ranking", "listed", "proteins", "map", "weights"} and "This run measures no" in page
+    )
     assert {row["probability"] for row in tables["ranking"]} == {""}
 
 
