@@ -1,5 +1,6 @@
 """Ranking a network, beside the `mcl` program. Each mode's accuracy is that of the run that was timed."""
 
+import json
 from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
@@ -104,6 +105,18 @@ def simulated_cases(scratch: Path) -> Iterator[Case]:
             yield Case("rank --size any", size, "command", work, "mcl -I 3", partial(mcl, path), 1, agree)
 
 
+def page_case(scratch: Path) -> Case:
+    """The default experiment, with every baseline. It has no peer."""
+    network, catalogue, _ = NETWORKS["STRING yeast"]
+    keys = {"kind": "complex-ranking", "network": network, "complexes": catalogue}
+    (scratch / "spec.yaml").write_text(json.dumps({"experiments": {"ranking": keys}}))
+    words = ["build", scratch / "spec.yaml", "--data", DATA, "--out", scratch / "site", "--jobs", 1]
+    return Case(
+        "the ranking page", "STRING yeast", "command", partial(command, REPORTGEN, *words, "--no-cache")
+    )
+
+
 def cases(scratch: Path) -> Iterator[Case]:
+    yield page_case(scratch)
     yield from real_cases(scratch)
     yield from simulated_cases(scratch)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.core.arrays import owned_spans, run_starts, spans
+from reportgen.core.arrays import run_starts, spans
 from reportgen.network.graph import Network, locate
 
-BLOCK_CELLS = 2**18
+BLOCK_ROWS = 32
 
 
 class Rows(NamedTuple):
@@ -73,21 +73,27 @@ class Rows(NamedTuple):
     def times(self, other: "Rows", floor: Callable[[np.ndarray], np.ndarray | float]) -> "Rows":
         """The product, without its small entries.
 
-        A few rows at a time are summed in a dense block, and entries not above `floor(block)` are dropped
-        before the next, so the full product is never held.
+        A few rows at a time are summed in a dense block of the columns that they reach. Entries not above
+        `floor(block)` are dropped before the next, so the full product is never held.
         """
         starts = np.searchsorted(other.row, np.arange(self.size + 1))
         counts = np.diff(starts)
         filled, line = np.unique(self.row, return_inverse=True)
-        height = max(1, BLOCK_CELLS // self.size)
-        bounds = np.searchsorted(line, np.arange(0, len(filled) + height, height))
+        bounds = np.searchsorted(line, np.arange(0, len(filled) + BLOCK_ROWS, BLOCK_ROWS))
+        position = np.empty(self.size, dtype=np.intp)  # of a column in the block
         parts = [(self.row[:0], self.column[:0], self.value[:0])]
         for low, high in zip(bounds, bounds[1:]):
             middle, first = self.column[low:high], line[low]
-            entry, right = owned_spans(starts[middle], counts[middle])
-            cell = ((line[low:high] - first) * self.size)[entry] + other.column[right]
-            terms = self.value[low:high][entry] * other.value[right]
-            block = np.bincount(cell, terms, (line[high - 1] - first + 1) * self.size).reshape(-1, self.size)
+            right = spans(starts[middle], counts[middle])
+            columns = other.column[right]
+            reached = np.zeros(self.size, dtype=bool)
+            reached[columns] = True
+            if not (width := len(used := np.flatnonzero(reached))):
+                continue
+            position[used] = np.arange(width)
+            cell = ((line[low:high] - first) * width).repeat(counts[middle]) + position[columns]
+            terms = self.value[low:high].repeat(counts[middle]) * other.value[right]
+            block = np.bincount(cell, terms, (line[high - 1] - first + 1) * width).reshape(-1, width)
             kept = np.flatnonzero(block > floor(block))
-            parts.append((filled[first + kept // self.size], kept % self.size, block.ravel()[kept]))
+            parts.append((filled[first + kept // width], used[kept % width], block.ravel()[kept]))
         return Rows(self.size, *map(np.concatenate, zip(*parts)))

@@ -23,12 +23,12 @@ def filled(rows):
     return matrix
 
 
-@given(small_networks(), st.sampled_from([1, 40, 1000]), st.sampled_from([0, 0.5]))
-def test_sparse_algebra_equals_dense(network, cells, floor):
+@given(small_networks(), st.sampled_from([1, 3, 1000]), st.sampled_from([0, 0.5]))
+def test_sparse_algebra_equals_dense(network, rows, floor):
     right = Rows.of(network, network.weights)
     left = right.where(right.row % 3 != 1).stochastic()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sparse, "BLOCK_CELLS", cells)
+        patch.setattr(sparse, "BLOCK_ROWS", rows)
         product = left.times(right, lambda _: floor + 1e-9)
     wanted = filled(left) @ filled(right)
     np.testing.assert_allclose(filled(product), wanted * (wanted > floor + 1e-9))
