@@ -5,7 +5,7 @@ in sorted order. The same interactions therefore give the same arrays whatever o
 in. A protein paired with itself is no edge, and a pair given more than once keeps its largest weight.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -24,11 +24,6 @@ def locate(known: Indices, keys: Indices) -> Indices:
         return np.full(np.shape(keys), -1)
     found = np.searchsorted(known[:-1], keys)
     return np.where(known[found] == keys, found, -1)
-
-
-def of_size(sets: Iterable[Sequence[int]], size: int) -> Indices:
-    """The sets of proteins that have this size, one per row."""
-    return np.array([members for members in sets if len(members) == size], dtype=np.intp).reshape(-1, size)
 
 
 class Network:

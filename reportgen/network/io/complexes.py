@@ -93,7 +93,7 @@ def parse_complexes(
     if columns:
         found = found.with_columns(PAIRS, ("members", "complex"), columns, "complex_columns")
     elif not found.title:
-        layout = layout or _headed_layout(table.rows[0].cells)
+        layout = layout or _headed_layout(table)
         found = _without_headings(table, layout, is_protein, REMEDIES[role])
     if found.roles:
         title, complexes, merits = _from_columns(found, organism, is_protein, counts)
@@ -193,11 +193,18 @@ def _from_columns(
     return _Read(found.title, list(complexes.values()), dict(zip(merit_roles, map(list, zip(*per_complex)))))
 
 
-def _headed_layout(first_row: list[str]) -> LineLayout | None:
+def _headed_layout(table: TextTable) -> LineLayout | None:
     """The header `Complex, Subunit 1, Subunit 2, …` says that each line starts with a name."""
-    name, *others = map(simple, first_row)
-    members = [re.fullmatch(r"(subunit|member|protein|gene)\d", heading) for heading in others[:9]]
-    return "named" if name in (*COMPLEX.split(), "name") and members and all(members) else None
+    for row in table.rows[:5]:
+        headings = list(map(simple, row.cells))
+        others = [h for h in headings if not re.fullmatch(r"(subunit|member|protein|gene)\d+", h)]
+        has_name = any(heading in (*COMPLEX.split(), "name") for heading in others)
+        if has_name and len(others) < len(headings):
+            if others == headings[:1]:
+                return "named"
+            remedy = "Keep only the complex's name, first, and its members"
+            raise InputError("has other columns beside those of the members", remedy, table.path, row.line)
+    return None
 
 
 def _without_headings(

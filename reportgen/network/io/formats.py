@@ -137,7 +137,7 @@ NAMES = (
         "key": 3, "label": 4, "id": 0, "aliases": 5}),
     Layout("STRING protein info", {"string_id": "stringproteinid", "label": "preferredname"}),
     Layout("STRING aliases", {"string_id": "stringproteinid", "aliases": "alias", "source?": "source"}),
-    Layout("CORUM", CORUM),
+    Layout("CORUM", {**CORUM, "organism?": "organism"}),
     Layout("UniProt id mapping", positions={"key": 0, "source": 1, "aliases": 2}, patterns={
         1: "UniProtKB-ID|Gene.*|GI|Uni[A-Z].*|EMBL.*|RefSeq.*|Ensembl.*|NCBI_TaxID|CRC64|PDB|KEGG|STRING"}),
 )

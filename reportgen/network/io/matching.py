@@ -9,7 +9,7 @@ from reportgen.core.errors import InputError, suggest
 from reportgen.core.files import PathLike
 from reportgen.core.tables.reader import checked_path
 from reportgen.core.tables.sheet import shown
-from reportgen.network.graph import Indices, Layer, Network, of_size, overlay
+from reportgen.network.graph import Layer, Network, overlay
 from reportgen.network.io.complex_lines import LineLayout
 from reportgen.network.io.complexes import parse_complexes
 from reportgen.network.io.domains import parse_domains
@@ -47,10 +47,6 @@ class MatchedNetwork(NamedTuple):
     aliases: Sequence[tuple[str, ...]] = ()  # each protein's other ids and names
     held_back: Sequence[tuple[int, ...]] = ()
     clusters: tuple[Clusters, ...] = ()
-
-    def known(self, size: int) -> Indices:
-        """The complexes of this size, one per row."""
-        return of_size(self.complexes, size)
 
     def notes(self) -> list[str]:
         """A line per input on what was read, matched and dropped."""
@@ -114,7 +110,8 @@ def load(
         raise InputError("a network is given twice" if paths else "no network is given", "Give each one once")
     options = zip(_per_file(columns, paths), _per_file(min_weight, paths), _per_file(header, paths))
     files = [parse_network(p, c or (), w, organism, h) for p, (c, w, h) in zip(paths, options)]
-    named = [parse_names(path) for path in _as_list(names or ())]
+    proteins = {name for file in files for name in file.network.proteins}
+    named = [parse_names(path, proteins) for path in _as_list(names or ())]
     tables = [Names(proteins) for proteins, _ in named]
     networks, described = with_common_ids(files, tables, paths)
     graph, layers = overlay(networks, [Path(path).name for path in paths])

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
 
 from reportgen.core.errors import InputError
 from reportgen.core.files import MIB, UNDECODABLE, PathLike
@@ -42,7 +43,14 @@ LABEL_SOURCES = (
 )  # fmt: skip
 NO_GENE_NAME = re.compile(rf"{UNIPROT}|ENS[A-Z]*\d{{11}}(\.\d+)?|\d+")
 PHRASE = re.compile(r"[a-z]{3}[^ ]{0,30} | [a-z]{3}")
-Entry = tuple[Protein, int]  # what one row says, and how far down `LABEL_SOURCES` its gene name is
+
+
+class Entry(NamedTuple):
+    """What one row says of a protein."""
+
+    protein: Protein
+    rank: int = 0  # how far down `LABEL_SOURCES` its gene name is
+    organism: str = ""
 
 
 def _digit_share(cells: list[str]) -> float:
@@ -105,30 +113,48 @@ def _rows(found: Format, sheet: Sheet) -> Iterator[Entry]:
         rank = min((LABEL_SOURCES.index(s) for s in source.split() if s in LABEL_SOURCES), default=None)
         genes = _ids(label if rank is None else more[0])
         aliases = tuple(name for cell in more for name in _ids(cell))
-        yield Protein(tuple(ids), aliases, genes[0] if genes else ""), rank or 0
+        yield Entry(Protein(tuple(ids), aliases, genes[0] if genes else ""), rank or 0)
 
 
 def _subunits(found: Format, sheet: Sheet) -> Iterator[Entry]:
     """CORUM lists a complex's subunits once for each kind of id, in the same order."""
-    for cells in zip(*found.ids(sheet, "members"), found.cells(sheet, "members_genes")):
+    columns = (
+        found.cells(sheet, "organism"),
+        *found.ids(sheet, "members"),
+        found.cells(sheet, "members_genes"),
+    )
+    for organism, *cells in zip(*columns):
         count = cells[0].count(";") + 1
         for *ids, label in zip(*(aligned_ids(cell, count) for cell in cells)):
-            yield Protein(tuple(filter(None, ids)), (), label), 0
+            yield Entry(Protein(tuple(filter(None, ids)), (), label), organism=organism)
 
 
-def parse_names(path: PathLike) -> tuple[list[Protein], Report]:
-    """The proteins, and how the file was understood. Rows with the same first id are one protein."""
+def _main_organism(
+    members: dict[str, set[str]], ids: dict[str, dict[str, None]], wanted: Collection[str]
+) -> set[str]:
+    """Of each organism's proteins, those with most `wanted` ids. A cow's `PCNA` would hide the human one."""
+    found = {o: sum(name in wanted for key in keys for name in ids[key]) for o, keys in members.items()}
+    return members[max(sorted(found), key=found.__getitem__)]
+
+
+def parse_names(path: PathLike, wanted: Collection[str] = ()) -> tuple[list[Protein], Report]:
+    """The proteins, and how the file was understood. Rows with the same first id are one protein.
+
+    Of a table with several organisms, only the one with most of the `wanted` ids is kept.
+    """
     found = recognise(TextTable(path, MAX_BYTES), NAMES)
     found = found if found.title else _unnamed(found)
     ids: dict[str, dict[str, None]] = defaultdict(dict)
     aliases: dict[str, set[str]] = defaultdict(set)
     labels: dict[str, tuple[int, str]] = {}
+    members: dict[str, set[str]] = defaultdict(set)  # each organism's proteins
     read = total = 0
     for sheet in found.body.sheets():
-        for protein, rank in (_subunits if found.title == "CORUM" else _rows)(found, sheet):
+        for protein, rank, organism in (_subunits if found.title == "CORUM" else _rows)(found, sheet):
             if not protein.ids:
                 continue
             key = protein.ids[0]
+            members[organism].add(key)
             ids[key].update(dict.fromkeys(protein.ids))
             aliases[key].update(protein.aliases)
             if protein.label and (key not in labels or rank < labels[key][0]):
@@ -138,8 +164,9 @@ def parse_names(path: PathLike) -> tuple[list[Protein], Report]:
         check_limit(total, MAX_IDS, "ids", path)
     if not ids:
         raise nothing_left("ids", {"rows read": read}, path)
+    kept = _main_organism(members, ids, wanted) if wanted and len(members) > 1 else ids
     proteins = [
-        Protein(tuple(ids[k]), tuple(sorted(aliases[k])), labels.get(k, (0, ""))[1]) for k in sorted(ids)
+        Protein(tuple(ids[k]), tuple(sorted(aliases[k])), labels.get(k, (0, ""))[1]) for k in sorted(kept)
     ]
     return proteins, Report(found.title, {"rows read": read, "proteins": len(proteins)})
 

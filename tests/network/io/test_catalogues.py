@@ -201,7 +201,7 @@ def test_three_kinds_of_id_are_matched_through_names(study, form):
     assert members(found) == [["YA1", "YB2", "YC3"], ["YA1", "YZ9"], ["YD4", "SAME"]]
     assert found.domains == [(), (), ("PF00001",), ()]
     assert found.labels == ["ONE", "TWO", "YC3", "YD4", "SAME", "NINE"]
-    assert found.known(3).tolist() == [[0, 1, 2]]
+    assert [one for one in found.complexes if len(one) == 3] == [(0, 1, 2)]
     counts = found.reports["complexes"].counts
     assert (counts["members in the network"], counts["members not in the network"]) == (4, 2)
 
@@ -287,7 +287,7 @@ def test_real_files_are_matched(shared):
     portal = load(
         yeast / "collins2007.txt.gz", yeast / "complexportal_559292.tsv.gz", None, yeast / "names.tsv.gz"
     )
-    assert {"RFA1", "RFA2", "RFA3"} in [{portal.labels[i] for i in trimer} for trimer in portal.known(3)]
+    assert {"RFA1", "RFA2", "RFA3"} in [{portal.labels[i] for i in one} for one in portal.complexes]
     names = ("humap_entrez.txt.gz", "corum_allComplexes.txt.gz", "human_pfam_entrez.tsv.gz")
     corum = load(*(human / name for name in names))
     assert {"604", "9759"} in list(map(set, members(corum)))

@@ -137,6 +137,7 @@ def test_accessions_in_a_table_of_names_do_not_hide_the_catalogues_gene_names(tm
     "content",
     [
         "Complex,Subunit 1,Subunit 2,Subunit 3\nKu,KU70,KU80,\nMRN,MRE11,RAD50,NBN\n",
+        "sep=,\nComplex,Subunit 1,Subunit 2,Subunit 3\nKu,KU70,KU80,\nMRN,MRE11,RAD50,NBN\n",
         "KU70 + KU80\nMRE11 + RAD50 + NBN\n",
         "Ku = KU70 KU80\nMRN = MRE11 RAD50 NBN\n",
         "1. KU70, KU80\n2. MRE11, RAD50, NBN\n",
@@ -163,3 +164,24 @@ def test_an_id_with_a_space_stays_whole_from_the_catalogue_to_the_export(tmp_pat
     network = save(tmp_path, "Cyclin B,Cdk1,3\nCdk1,Cks1,2\nCyclin B,Cks1,2\nCdk1,p27,1\n", "network.csv")
     assert load(network, save(tmp_path, content, "known.csv")).complexes == [(0, 1, 2)]
     assert reportgen.export(reportgen.rank(network, top=1), "clusters").text == "Cdk1\tCks1\tCyclin B\n"
+
+
+def test_other_organisms_in_corum_neither_split_nor_rename_a_protein(tmp_path):
+    others = "4\tcow\tBovine\tQ10003;Q10009\tSSRP1;X9\n5\trat\tRat\tQ20001;Q20002\tScfd1;Stx5\n"
+    networks = [
+        save(tmp_path, "SSRP1 EIF3L\nEIF3L SCFD1\n", "genes.txt"),
+        save(tmp_path, "P10003 P10004\n", "accessions.txt"),
+    ]
+    assert load(networks, names=save(tmp_path, CORUM + others, "corum.txt")).labels == [
+        "EIF3L",
+        "SCFD1",
+        "SSRP1",
+    ]
+
+
+@pytest.mark.parametrize(
+    "header", ["Complex,Subunit 1,Subunit 2,Checked", "Subunit 1,Subunit 2,Subunit 3,Name"]
+)
+def test_other_columns_beside_numbered_subunits_are_no_members(tmp_path, header):
+    with pytest.raises(InputError, match="line 1.*Keep only"):
+        read_complexes(save(tmp_path, f"{header}\nA1,B2,C3,D4\nE5,F6,G7,H8\n", "known.csv"))
