@@ -91,6 +91,8 @@ class Batch:
             elif outcome.prediction and outcome.prediction.missing:
                 note(f"{outcome.file}: missing, or another model's: {', '.join(outcome.prediction.missing)}.")
             yield outcome
+            if self.is_one_file and outcome.remedy:  # `energy` has raised it by now
+                note(str(outcome.error))
         if self.counts:
             note(f"Read {_some([f'{what} {count:,}' for what, count in self.counts.items()])}.")
         if self.unread:

@@ -143,6 +143,13 @@ def test_who_may_be_called_a_crystal_contact(run):
     assert seen("none.json") == [real, real, real, real, (True, True), real]
 
 
+@pytest.mark.parametrize("renamed", [{}, {"residue": "GLY"}], ids=["stripped", "poly-glycine"])
+def test_a_bare_backbone_gets_no_call(run, renamed):
+    backbone = changed([atom for atom in B if atom.name in ("N", "CA", "C", "O")], {}, **renamed)
+    _, [row], _ = run("classify x.pdb", {"x.pdb": pdb(A + pushed(A, backbone))})
+    assert (row["call"], row["status"]) == ("", "no call: its side chains are missing")
+
+
 class ByArea:
     """A model that takes the interfaces of these areas for crystal contacts, and the rest for transient."""
 
@@ -160,7 +167,7 @@ def called(model, pairs, shorter_side=100):
     """The rows of a file with these pairs of chains, whose areas are 1000, 1001 and so on."""
     measured = [batch.Measured(pair, [[pair[0]], [pair[1]]], None, 1, None, None, None) for pair in pairs]
     examined = [
-        calls.Examined({"area": area}, area, 200, 0, None, None, 0, False, shorter_side, True)
+        calls.Examined({"area": area}, area, 200, 0, None, None, 0, False, False, shorter_side, True)
         for area in range(1000, 1000 + len(pairs))
     ]
     outcome = batch.Outcome("x", "ok", interfaces=measured)
@@ -219,7 +226,8 @@ NO_CALL = {
 
 @pytest.mark.parametrize("cause", NO_CALL)
 def test_no_interface_is_a_status_and_never_zeros(run, cause):
-    status, [row], _ = run("classify in/x.pdb", {"in/x.pdb": NO_CALL[cause]})
+    status, [row], advice = run("classify in/x.pdb", {"in/x.pdb": NO_CALL[cause]})
+    assert re.search(rf"x.pdb: .*{re.escape(cause)}.*\. \w", advice)
     assert status == 0 and cause in row["status"] and row["call"] == row["probability"] == ""
     status, rows, error = run("energy in/x.pdb")
     assert (status, rows) == (2, []) and "x.pdb" in error and cause in error

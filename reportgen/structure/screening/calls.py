@@ -10,6 +10,7 @@ from reportgen.structure.batch import NO_CALL, OK, Measured, Outcome, Prediction
 from reportgen.structure.classification.classifier import Assessment, Model
 from reportgen.structure.classification.descriptors import describe
 from reportgen.structure.classification.labels import CRYSTAL
+from reportgen.structure.hot_spots.chemistry import BEYOND_ALANINE
 from reportgen.structure.interface import Interface
 from reportgen.structure.predictions import confidence
 from reportgen.structure.predictions.confidence import Confidence
@@ -20,7 +21,7 @@ HEAP, HEAP_SHARE = 10, 0.03  # clashes, and per contact; good predictions reach 
 SHORT_PEPTIDE = 8  # residues; the bundled model takes real complexes of shorter ones for crystal contacts
 MANY_CLASHES = 3
 LOW_PLDDT = 70
-MANY_MISSING = 0.1
+MANY_MISSING, MOST_MISSING = 0.1, 0.3  # bare backbones lack about half of their atoms
 FLAGS = (
     "clashes",
     "low pLDDT",
@@ -44,6 +45,7 @@ class Examined(NamedTuple):
     plddt: float | None
     pdockq: float | None
     missing: float  # the share of heavy atoms that the residues in contact lack
+    backbone_only: bool  # a side has no atom beyond Cβ, as a design has before it is given a sequence
     homomer: bool
     shorter_side: int  # in residues
     may_be_in_crystal: bool  # its file names a crystal, or nothing at all
@@ -101,6 +103,7 @@ def examine(interface: Interface) -> Examined:
         plddt=None if plddt is None else round(plddt, 1),
         pdockq=None if plddt is None else confidence.pdockq_of(interface),
         missing=round(quality.missing_share(interface), 3),
+        backbone_only=not all(BEYOND_ALANINE[side.kind].any() for side in interface.sides),
         homomer=interface.homomer,
         shorter_side=min(len(side.chain) for side in interface.sides),
         may_be_in_crystal=header.crystal or not header.method,
@@ -191,6 +194,8 @@ def _reason_for_no_call(measured: Measured[Any], examined: Examined) -> str:
     alone = None if measured.prediction else examined.plddt
     if alone is not None and (doubt := confidence.doubt_from_coordinates(alone, examined.pdockq or 0)):
         return f"a prediction with no files of scores beside it, and too weak without them ({doubt})"
+    if examined.backbone_only or examined.missing > MOST_MISSING:
+        return "its side chains are missing"
     if examined.clashes >= max(HEAP, HEAP_SHARE * examined.contacts):
         return f"the chains run into each other ({examined.clashes} clashes)"
     if examined.buried_area < GRAZE:
