@@ -186,16 +186,15 @@ class Entry:
         return "Give a file that holds its partner too, or the whole entry with its assembly records"
 
 
-def _after_a_break(chain: Structure) -> int | None:
-    """The first residue whose number leaps, or that lies too far from the one before for a missing loop."""
+def _after_a_break(chain: Structure) -> int | str | None:
+    """The number of the residue after the widest break, unless an experiment has merely missed a loop."""
     numbers = [number for _, number, _, _ in chain.identify()]
     steps = np.linalg.norm(np.diff(chain.xyz[chain.starts[:-1]], axis=0), axis=1)
-    for before, after, step in zip(numbers, numbers[1:], steps):
-        if isinstance(before, int) and isinstance(after, int):
-            jump = abs(after - before)
-            if jump > SHORT_LOOP or step > STEP * (jump + 1):
-                return after
-    return None
+    if steps.max(initial=0) <= STEP:
+        return None
+    before, after = numbers[steps.argmax()], numbers[steps.argmax() + 1]
+    leaps = isinstance(before, int) and isinstance(after, int) and abs(after - before) > SHORT_LOOP
+    return after if leaps or chain.predicted else None
 
 
 def _only_traces(names: list[str]) -> OnlyTraces:

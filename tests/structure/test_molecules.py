@@ -53,6 +53,12 @@ LENGTHS = {
     "chains merged on purpose": (pdb([*A, OXT, *as_a(B, 300), *FAR]), {"A": 31, "C": 3}),
     "a simulated system as one chain": (pdb([*A, OXT, *as_a(B, 20)]), TWO),
     "and with no chain name": (pdb(changed([*A, OXT, *as_a(B, 20)], {}, chain="")), {"_": 20, "_-2": 11}),
+    "a missing loop with TER, numbered anew": (with_ter(HEAD, as_a(TAIL, -5)), {"A": 15}),
+    "and wider, beside a named chain": (
+        with_ter(HEAD, as_a(shifted(TAIL, [0, 0, 7]), -5), FAR),
+        {"A": 15, "C": 3},
+    ),
+    "a loop listed last": (with_ter(LOOPLESS, B, [a for a in A if a not in LOOPLESS]), {"A": 20, "B": 11}),
     "a missing domain with TER": (with_ter(HEAD, as_a(TAIL, 120)), {"A": 15}),
     "too far for a domain": (with_ter(HEAD, as_a(shifted(TAIL, [40, 0, 0]), 120)), {"A": 7, "A-2": 8}),
     "a missing loop": (pdb(LOOPLESS), {"A": 15}),
@@ -83,9 +89,12 @@ def test_the_advice_on_an_unusual_gap_works():
     ] == ["A:B"]
 
 
-def test_a_break_that_only_the_coordinates_show_is_named():
-    with pytest.raises(pairs.NoInterface, match="residue 21 starts a second molecule"):
-        list(pairs.find(read(pdb(A + as_a(B, 20)))))
+@pytest.mark.parametrize("offset", [20, 45])
+def test_a_break_in_a_lone_chain_is_named(offset):
+    with pytest.raises(pairs.NoInterface, match=f"residue {offset + 1} starts a second molecule"):
+        list(pairs.find(read(pdb(A + as_a(B, offset)))))
+    with pytest.raises(pairs.NoInterface, match="holds its partner too"):
+        list(pairs.find(read(pdb(LOOPLESS, X_RAY))))
 
 
 @pytest.mark.parametrize("write", [pdb, cif])
@@ -130,6 +139,9 @@ FRAMES = {
     "a tumble": (models(DIMER, moved(DIMER, rotation(1), [50, 30, 20])), 2),
     "motion": (models(DIMER, wobbled(HALF_TURNED), header=X_RAY), 2),
     "one drifting chain": (models(A, shifted(A, [30, 0, 0])), 1),
+    "a receptor and poses of a ligand": (models(A, B, shifted(B, [1, 0, 0]), shifted(B, [60, 0, 0])), 2),
+    "poses far apart": (models(A, B, shifted(B, [60, 0, 0])), 2),
+    "three molecules": (models(A, B, FAR), 3),
     "an assembly": (models(DIMER, HALF_TURNED), 4),
     "a fibre": (models(DIMER, shifted(DIMER, [30, 0, 0]), header=X_RAY), 4),
     "a docked homodimer in two files": (pdb(A) + pdb(wobbled(shifted(A, [15, 0, 0]))), 2),

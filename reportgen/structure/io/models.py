@@ -28,11 +28,25 @@ def choose_models(parsed: Parsed) -> tuple[Parsed, dict[str, int]]:
     models = np.flatnonzero(np.bincount(records.runs.model))
     if len(models) == 1:
         return parsed, {}
-    if "NMR" in parsed.header.method or _are_states(parsed, _traces(records, models[:MODELS_COMPARED])):
-        first = records.with_runs(np.flatnonzero(records.runs.model == models[0]))
-        return parsed._replace(records=first), {"later models left out": len(models) - 1}
-    built = parsed.header._replace(assemblies={})  # their operators have been applied
-    return parsed._replace(header=built), {JOINED_MODELS: len(models)}
+    used = _models_used(parsed, _traces(records, models[:MODELS_COMPARED]))
+    if used is None:
+        built = parsed.header._replace(assemblies={})  # their operators have been applied
+        return parsed._replace(header=built), {JOINED_MODELS: len(models)}
+    kept = records.with_runs(np.flatnonzero(records.runs.model <= models[used - 1]))
+    return parsed._replace(records=kept), {"later models left out": len(models) - used}
+
+
+def _models_used(parsed: Parsed, traces: list[_Trace]) -> int | None:
+    """One of an ensemble, two of a receptor that is followed by poses of its ligand, or None for all."""
+    if "NMR" in parsed.header.method or _are_states(parsed, traces):
+        return 1
+    if len(traces) > 2 and not parsed.header.experimental and _are_poses(parsed, traces[1:]):
+        return 2
+    return None
+
+
+def _are_poses(parsed: Parsed, traces: list[_Trace]) -> bool:
+    return all(trace.residues == traces[0].residues for trace in traces) and _are_states(parsed, traces)
 
 
 def _traces(records: Records, models: np.ndarray) -> list[_Trace]:

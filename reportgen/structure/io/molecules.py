@@ -19,6 +19,8 @@ MAX_CHAINS = 10_000  # the largest virus shells have a few thousand
 STEP = 4.3  # Å, more than the Cα atoms of two bonded residues are ever apart
 SHORT_LOOP = 50  # residues, which may be missing however far apart the ends of the loop are
 LOOP_ENDS = 30.0  # Å; a longer loop or a domain is missing only between ends as close as this
+CLOSE_ENDS = 12.0  # Å; the end of one molecule is seldom this close to the start of the next
+NEAR_ENDS = 20.0  # Å; the same, where a file gives its other molecules names of their own
 FRAGMENT = 20  # residues; below this, numbers that start again may be pieces cut from one protein
 PREDICTORS_GAP = 200  # in the numbers, which AlphaFold's and RoseTTAFold's users put between molecules
 
@@ -26,7 +28,8 @@ PREDICTORS_GAP = 200  # in the numbers, which AlphaFold's and RoseTTAFold's user
 class Break(NamedTuple):
     """What a file shows where no bond joins two consecutive residues of a chain."""
 
-    marked: bool  # by TER, a change of segment, or another chain between them
+    marked: bool  # by TER or a change of segment
+    interrupted: bool  # another chain lies between them
     terminal: bool  # the first has OXT
     jump: int  # in their numbers
     fresh_hundred: bool  # the second is numbered 101, 301 or the like, as people begin another molecule
@@ -35,15 +38,21 @@ class Break(NamedTuple):
     longer_side: int  # the residues of the longer of the two bonded stretches
 
 
-def is_missing_loop(gap: Break) -> bool:
+def is_missing_loop(gap: Break, one_name: bool) -> bool:
+    if gap.jump == 1:  # residues are often numbered anew for a simulation, which hides the loop's length
+        return not gap.interrupted and gap.distance <= (CLOSE_ENDS if one_name else NEAR_ENDS)
     if gap.jump <= SHORT_LOOP + 1:
         return gap.jump > 1 and not gap.distance > STEP * gap.jump
     return gap.jump < PREDICTORS_GAP and gap.distance <= LOOP_ENDS and not gap.fresh_hundred
 
 
-def ends_molecule(gap: Break, experimental: bool) -> bool:
-    if gap.marked:
-        return gap.terminal or not is_missing_loop(gap)
+def ends_molecule(gap: Break, experimental: bool, one_name: bool) -> bool:
+    """`one_name` says that the file has a single chain name, or none."""
+    if gap.marked or gap.interrupted:
+        return gap.terminal or not is_missing_loop(gap, one_name)
+    if gap.terminal and one_name and not experimental:
+        # Simulation packages write a whole system so. Beside other chains, two were made one side on purpose.
+        return True
     if gap.jump < 0:
         return gap.renumbered and (gap.terminal or (gap.longer_side >= FRAGMENT and gap.distance > STEP))
     return not experimental and gap.jump in (PREDICTORS_GAP, PREDICTORS_GAP + 1)
@@ -60,9 +69,7 @@ def divide(runs: Annotations, residues: np.ndarray, backbone: Backbone, experime
     """The molecules among these runs, in the file's order. Further ones called A are A-2, A-3 and so on."""
     name = np.where(runs.chain == "", runs.segment, runs.chain)
     stretches = np.split(residues, _stretch_starts(runs, name, residues, backbone)[1:])
-    # Simulation packages write a whole system as one chain, and only OXT shows where a molecule ends.
-    # Where there are several chains, molecules were put into one on purpose, to make them one side.
-    one_chain = not experimental and bool((name[residues] == name[residues[0]]).all())
+    one_name = bool((name[residues] == name[residues[0]]).all())
     molecules: list[_Growing] = []
     latest: dict[tuple[str, int], _Growing] = {}
     previous, divisions = None, 0
@@ -71,7 +78,7 @@ def divide(runs: Annotations, residues: np.ndarray, backbone: Backbone, experime
         molecule = latest.get(key)
         if molecule and not _linked(backbone, molecule.last, stretch[0]) and not _is_ligand(runs, stretch):
             gap = _describe(runs, backbone, molecule, stretch, interrupted=molecule is not previous)
-            if ends_molecule(gap, experimental) or (one_chain and gap.terminal):
+            if ends_molecule(gap, experimental, one_name) and not _fills_a_gap(backbone, molecule, stretch):
                 molecule, divisions = None, divisions + bool(key[0])
         if molecule is None:
             molecule = latest[key] = _Growing(runs)
@@ -126,6 +133,12 @@ def _linked(backbone: Backbone, before: np.ndarray | np.intp, after: np.ndarray 
     return np.where(np.isnan(carbon[..., 0] + nitrogen[..., 0]), close, bonded(carbon, nitrogen))
 
 
+def _fills_a_gap(backbone: Backbone, molecule: _Growing, stretch: np.ndarray) -> bool:
+    """Whether it is bonded to an earlier stretch, as a loop is that was modelled later and listed last."""
+    ends = np.array([earlier[-1] for earlier in molecule.stretches])
+    return bool(_linked(backbone, ends, stretch[0]).any())
+
+
 def _is_ligand(runs: Annotations, stretch: np.ndarray) -> bool:
     """The archive lists a bound di- or tripeptide as HETATM, under the name of the chain that holds it."""
     return len(stretch) <= 3 and bool(runs.hetero[stretch].all())
@@ -140,8 +153,8 @@ def _describe(
     except ValueError:
         jump = 1
     return Break(
-        marked=interrupted
-        or any(mark[before] != mark[after] for mark in (runs.piece, runs.segment, runs.unit)),
+        marked=any(mark[before] != mark[after] for mark in (runs.piece, runs.segment, runs.unit)),
+        interrupted=interrupted,
         terminal=bool(backbone.has_oxt[before]),
         jump=jump,
         fresh_hundred=str(runs.number[after]).endswith("01"),

@@ -150,7 +150,9 @@ def _check_lengths(lines: Lines, suspects: np.ndarray) -> None:
     for line in suspects.tolist():
         if len(lines.text[line]) < LAST_COORDINATE_COLUMN:
             cause = "an atom record is truncated before the end of its coordinates, in column 54"
-            raise InputError(cause, records.TRUNCATED, line=line + 1)
+            is_last = not any(map(bytes.strip, lines.text[line + 1 :]))
+            remedy = records.TRUNCATED if is_last else "Export it again: the PDB format has fixed columns"
+            raise InputError(cause, remedy, line=line + 1)
 
 
 def _open_end(lines: Lines, atom_lines: np.ndarray) -> str:
