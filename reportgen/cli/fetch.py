@@ -4,6 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from reportgen.cli import options
+from reportgen.core.errors import InputError
 from reportgen.core.progress import note
 
 
@@ -42,6 +43,9 @@ def run(args: Namespace) -> int:
         from reportgen.structure.classification.labelled import pdb_ids
 
         ids = pdb_ids(Folders([Path()]).locate(args.labels).path)
+        if not ids:
+            remedy = "Head the column of entries `pdb_id`, and leave `file` empty in their rows"
+            raise InputError("every row names a file, so there is no entry to fetch", remedy, args.labels)
         if missing := fetch_entries(ids, args.data, args.mirror, args.timeout):
             note(f"Not found: {', '.join(missing)}. Correct or remove their rows in the label table.")
             return 1

@@ -45,5 +45,6 @@ def run(args: Namespace) -> int:
     for name, lines in GIT_RULES.items():
         _add_lines(args.folder / name, lines)
     note("Wrote a spec, simulated inputs and a GitHub Pages workflow, and added git's rules for site/.")
-    note(f"Next: cd {shlex.quote(str(args.folder))} && reportgen build spec.yaml")
+    enter = "" if args.folder == Path() else f"cd {shlex.quote(str(args.folder))} && "
+    note(f"Next: {enter}reportgen build spec.yaml")
     return 0

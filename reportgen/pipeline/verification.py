@@ -31,6 +31,7 @@ SITE_SUFFIXES = (".html", ".htm", ".xhtml", ".svg", ".js", ".css", ".json", ".ts
 class Findings(NamedTuple):
     differences: list[Difference]
     foreign: list[str]  # the user's own files in the folder, such as CNAME, which nothing can check
+    other_versions: dict[str, tuple[str, str]]  # of reportgen, Python or numpy: the site's, and this run's
 
 
 def _spec_that_ran(site: StoredSite, folder: Path, data: PathLike | None, own: PathLike | None) -> Spec:
@@ -65,8 +66,8 @@ def _present(folder: Path) -> list[str]:
     return sorted(name.as_posix() for name in names if name.parts[0] != ".git")
 
 
-def _check_files(site: StoredSite, folder: Path) -> Findings:
-    """Each file against the bytes that the stored results give."""
+def _check_files(site: StoredSite, folder: Path) -> tuple[list[Difference], list[str]]:
+    """Each file against the bytes that the stored results give; and the user's own files."""
     differences: list[Difference] = []
     written = set()
     for name, content in chain(storage.files(site).items(), pages.draw(site)):
@@ -76,7 +77,7 @@ def _check_files(site: StoredSite, folder: Path) -> Findings:
     further = [name for name in _present(folder) if name not in written and name != publish.MANIFEST]
     added = [name for name in further if name.lower().endswith(SITE_SUFFIXES)]
     differences += [Difference(name, "file", "present", ABSENT) for name in added]
-    return Findings(differences, sorted(set(further) - set(added)))
+    return differences, sorted(set(further) - set(added))
 
 
 def _not_checked(differences: list[Difference], release: str) -> list[Difference]:
@@ -90,15 +91,20 @@ def _not_checked(differences: list[Difference], release: str) -> list[Difference
 def examine(site: PathLike, data: PathLike | None, spec: PathLike | None, workers: Workers) -> Findings:
     folder = Path(site)
     stored = storage.read(folder)
-    files = _check_files(stored, folder)
+    files, foreign = _check_files(stored, folder)
     loaded = _spec_that_ran(stored, folder, data, spec)
     recomputed = building.compute(loaded, spec or folder / "spec.yaml", Context(workers, Cache()))
     results = list(comparison.differences(stored, recomputed))
+    versions = {
+        name: (stored.versions.get(name, ABSENT), now)
+        for name, now in recomputed.versions.items()
+        if stored.versions.get(name) != now
+    }
     if (release := stored.versions["reportgen"]) == __version__:
-        return Findings(results + files.differences, files.foreign)
+        return Findings(results + files, foreign, versions)
     listings = [one for one in results if one.file.startswith("methods/")]
     numbers = [one for one in results if one not in listings and one.place != NOT_CHECKED]
-    return Findings(numbers + _not_checked(listings + files.differences, release), files.foreign)
+    return Findings(numbers + _not_checked(listings + files, release), foreign, versions)
 
 
 def verify(
@@ -116,10 +122,12 @@ def verify(
     """
     with Workers(jobs, scheduler, executor) as workers:
         findings = examine(site, data, spec, workers)
-    note_foreign(findings)
+    note_unchecked(findings)
     return findings.differences
 
 
-def note_foreign(findings: Findings) -> None:
+def note_unchecked(findings: Findings) -> None:
+    for name, (then, now) in findings.other_versions.items():
+        note(f"The site says that it was built with {name} {then}; this run has {now}.")
     for name in findings.foreign:
         note(f"Not checked, since reportgen did not write it: {name}")

@@ -93,8 +93,10 @@ def _method(file: str, old: StoredMethod, new: StoredMethod) -> Iterator[Differe
 
 def differences(old: StoredSite, new: StoredSite) -> Iterator[Difference]:
     """Tolerances are the new run's, so a stored file cannot widen its own."""
-    for part in ("title", "description", "spec"):
+    for part in ("title", "description"):
         yield from _values(storage.INDEX, part, getattr(old, part), getattr(new, part), {})
+    for place, *lines in first_difference(old.spec.split("\n"), new.spec.split("\n")):
+        yield Difference(storage.INDEX, f"spec, {place}", *lines)
     for part in ("experiments", "methods"):
         yield from _values(storage.INDEX, part, list(getattr(old, part)), list(getattr(new, part)), {})
     for name in (name for name in old.experiments if name in new.experiments):

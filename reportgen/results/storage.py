@@ -19,6 +19,7 @@ from reportgen.results import format_1
 from reportgen.results.stored import StoredExperiment, StoredMethod, StoredSite
 
 INDEX = "site.json"
+RESTORE = "Restore it, or build the site again"
 
 
 def safe_name(name: str) -> str:
@@ -60,14 +61,20 @@ def files(site: StoredSite) -> dict[str, bytes]:
     return found
 
 
+def _present(path: Path) -> Path:
+    if not path.exists():
+        raise InputError("is missing from the site", RESTORE, path)
+    return path
+
+
 def _table(path: Path, types: dict[str, str]) -> Table:
-    text = decode(read_bytes(path, versioned.MAX_BYTES))
+    text = decode(read_bytes(_present(path), versioned.MAX_BYTES))
     try:
         table = Table.from_tsv(text, list(types.values()))
         if table.columns != list(types):
             raise ValueError("its header has changed")
     except (ValueError, KeyError, csv.Error) as error:
-        raise InputError(f"is damaged ({error})", "Restore it, or build the site again", path) from error
+        raise InputError(f"is damaged ({error})", RESTORE, path) from error
     return table
 
 
@@ -77,11 +84,12 @@ def _experiment(folder: Path, name: str) -> StoredExperiment:
         tables = {title: _table(folder / table_file(name, title), types[title]) for title in types}
         return StoredExperiment.restore(payload, tables)
 
-    return versioned.load(folder / results_file(name), "results", restore, format_1.experiment)
+    return versioned.load(_present(folder / results_file(name)), "results", restore, format_1.experiment)
 
 
 def _method(folder: Path, slug: str) -> StoredMethod:
-    return versioned.load(folder / method_file(slug), "a method", StoredMethod.restore, format_1.method)
+    path = _present(folder / method_file(slug))
+    return versioned.load(path, "a method", StoredMethod.restore, format_1.method)
 
 
 def require_site(folder: Path) -> None:

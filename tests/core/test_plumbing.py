@@ -127,3 +127,10 @@ def test_only_a_saved_model_may_be_replaced(tmp_path):
     for name in ("catalogue.tsv", "other.json", ".", "catalogue.tsv/model.json"):
         with pytest.raises(InputError):
             versioned.check_replaceable(tmp_path / name, "a model")
+
+
+def test_pandas_takes_a_table_as_its_rows():
+    pandas = pytest.importorskip("pandas")
+    table = Table.from_columns({"protein": ["A", "B", "C"], "score": [1, 2, 3]})
+    assert len(table) == 3
+    assert pandas.DataFrame(table).to_dict("list") == {"protein": ["A", "B", "C"], "score": [1, 2, 3]}

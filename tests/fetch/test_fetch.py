@@ -100,6 +100,14 @@ def test_a_label_tables_entries_are_fetched_once_and_missing_ones_named(server, 
     assert server.asked.count("/download/1abc.cif.gz") == 1
 
 
+def test_a_label_table_that_names_no_entry_is_refused_and_the_remedy_works(server, tmp_path, cli):
+    for heading, status, said in [("structure", 2, "`pdb_id`"), ("pdb_id", 0, "Done")]:
+        (tmp_path / "labels.tsv").write_text(f"{heading}\tchains\tlabel\n1ABC\tA:B\ttransient\n")
+        done = cli("fetch", "--labels", "labels.tsv", "--mirror", server.url, cwd=tmp_path)
+        assert done.returncode == status and said in done.stderr
+    assert snapshot(tmp_path / "inputs") == {"structures/1abc.cif.gz": ENTRY}
+
+
 def test_fetched_copies_are_the_inputs_of_the_papers_spec(server, shared, tmp_path, cli):
     for _, copies in public_data.FILES.values():
         for copy in copies:

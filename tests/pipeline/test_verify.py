@@ -142,6 +142,28 @@ def test_a_users_own_file_is_named_and_makes_the_check_partial(site, verify):
     assert status == 0 and "CNAME" in said and "Verified" not in said
 
 
+def test_a_library_version_that_this_run_cannot_confirm_is_named(site, verify):
+    edit(site / "site.json", r'"numpy": "[^"]+"', '"numpy": "0.1"')
+    reportgen.render(site)
+    status, said = verify()
+    assert status == 0 and "built with numpy 0.1" in said
+
+
+def test_numbers_of_another_release_are_compared_and_the_release_is_named(site, verify):
+    edit(site / "site.json", r'"reportgen": "[\d.]+"', '"reportgen": "9.0.0"')
+    assert "Differences" not in verify()[1]
+    edit(site / "trimers/scores.tsv", r"\t0\.[1-9]", "\t0.0")
+    status, said = verify()
+    assert status == 1 and "Differences: 1." in said and "built with reportgen 9.0.0" in said
+
+
+def test_a_missing_or_cut_table_is_described(site, verify):
+    edit(site / "trimers/scores.tsv", r"\t[^\t]*\n$", "")
+    assert "does not have" in verify()[1]
+    (site / "trimers/scores.tsv").unlink()
+    assert "scores.tsv: is missing from the site" in verify()[1]
+
+
 def test_a_changed_input_is_named(site):
     with (site.parent / "net.tsv").open("a") as network:
         network.write("NEW1\tNEW2\t1\n")

@@ -4,8 +4,8 @@ import csv
 import io
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import fields, is_dataclass
-from typing import Any, NamedTuple, TextIO
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any, TextIO
 
 DIGITS = 6
 # A spreadsheet runs a cell that starts with one of these. Such text gets a leading apostrophe, and so does
@@ -45,11 +45,18 @@ def write_tsv(stream: TextIO, rows: Iterable[Iterable[Any]]) -> None:
     writer.writerows([_cell(v.item() if hasattr(v, "item") else v) for v in row] for row in rows)
 
 
-class Table(NamedTuple):
-    """Named columns of text, numbers, booleans or None."""
+@dataclass(frozen=True)
+class Table:
+    """Named columns of text, numbers, booleans or None. As a collection it holds a record for each row."""
 
     columns: list[str]
     rows: list[list[Any]]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return self.records()
 
     @classmethod
     def from_columns(cls, columns: Mapping[str, Any]) -> "Table":
@@ -90,7 +97,10 @@ class Table(NamedTuple):
         """The inverse of `to_tsv`, but that empty text is never None, and a line break is always LF."""
         header, *rows = csv.reader(io.StringIO(text, newline=""), delimiter="\t")
         parsers = [_PARSERS[kind] for kind in types]
-        parsed = [[parse(cell) for parse, cell in zip(parsers, row, strict=True)] for row in rows]
+        for number, row in enumerate(rows, 1):
+            if len(row) != len(parsers):
+                raise ValueError(f"row {number} does not have {len(parsers)} cells")
+        parsed = [[parse(cell) for parse, cell in zip(parsers, row)] for row in rows]
         return cls([name.removeprefix("'") for name in header], parsed)
 
 

@@ -34,7 +34,7 @@ def add(result: Result, plan: Plan, ranking: Ranking, screen: Result) -> None:
     """
     table = screen.tables["interfaces"]
     columns = ["model_rank" if name == "rank" else name for name in table.columns]
-    interfaces = table._replace(columns=columns).records()
+    interfaces = Table(columns, table.rows).records()
     keyed = [(job_key(row["job"] or row["file"]), row) for row in interfaces]
     candidates = _candidates_by_key(plan, ranking, {key for key, _ in keyed})
     rows = [dict(zip(NETWORK_COLUMNS, candidates.get(key, [None, "", "", None]))) | row for key, row in keyed]
