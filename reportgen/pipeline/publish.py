@@ -37,12 +37,12 @@ def manifest(names: Iterable[str]) -> bytes:
 def owned(out: Path) -> set[str]:
     """The files in `out` that an earlier build wrote.
 
-    The manifest has a quoted name on each line. Reading it by lines, not as JSON, gives the files of both
-    sides where a merge has left a conflict in it.
+    Taking each quoted file name, and not parsing the JSON, gives the files of both sides where a merge has
+    left a conflict in the manifest.
     """
     if not (out / MANIFEST).is_file():
         return set()
-    listed = re.findall(r'(?m)^\s*"([^"]+)",?\s*$', decode(read_bytes(out / MANIFEST, versioned.MAX_BYTES)))
+    listed = re.findall(r'"([\w./+-]*\.\w+)"', decode(read_bytes(out / MANIFEST, versioned.MAX_BYTES)))
     return {*listed, MANIFEST} & set(files_in(out))  # so that no listed name leads out of the folder
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from dataclasses import MISSING, fields
-from typing import Any, Literal, get_type_hints
+from typing import Any, Literal, get_args, get_type_hints
 
 from yaml import Node
 
@@ -92,12 +92,17 @@ class Loader:
 def written_out(settings: Settings) -> dict[str, Any]:
     """Every key with its value, defaults included, and no local path."""
 
-    def public(value: Any) -> Any:
+    def public(value: Any, kind: Any) -> Any:
         if isinstance(value, tuple):
-            return [public(item) for item in value]
+            return [public(item, kind) for item in value]
+        if type(value) is int and float in (kind, *get_args(kind)):
+            return float(value)  # a default of 0 is written as it will be read back
         return value.name if isinstance(value, Source) else value
 
-    return {field.name: public(getattr(settings, field.name)) for field in fields(settings)}
+    types = get_type_hints(type(settings))
+    return {
+        field.name: public(getattr(settings, field.name), types[field.name]) for field in fields(settings)
+    }
 
 
 def as_text(spec: Spec) -> str:

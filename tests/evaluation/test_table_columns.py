@@ -279,3 +279,9 @@ def test_a_wide_table_is_read_in_little_more_than_its_array(tmp_path):
     tracemalloc.stop()
     assert np.array_equal(found.data.X, counts)
     assert peak < 3 * counts.nbytes
+
+
+def test_dates_with_points_or_blanks_are_left_out_and_a_plate_is_no_id(tmp_path):
+    days = {"Entnahme": [f"{row % 28 + 1}.03.2021" for row in ROW], "seen": [""] + ["20210304"] * 59}
+    found = reading(tmp_path, days | {"plate": ROW % 2} | noise())
+    assert found.headings.text == ["Entnahme", "seen", "plate"] and "id" not in found.data.about

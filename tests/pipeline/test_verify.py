@@ -63,7 +63,7 @@ def test_the_demo_verifies_under_other_arithmetic(demo, cli):
     [
         ("trimers/index.html", r'(class="dots c1"[^>]* d="M)\d', r"\g<1>99"),
         ("index.html", 'href="provenance.html"', 'href="https://example.org/"'),
-        ("index.html", r'(#table-scores[^"]*">)0\.\d', r"\g<1>1.0"),
+        ("index.html", r'(#cell-scores[^"]*">)0\.\d', r"\g<1>1.0"),
         ("methods/svm.html", "<msub>(.*?)</msub>", r"<msup>\1</msup>"),
         ("methods/svm.json", "import numpy as np", "import numpy as mp"),
         ("trimers/results.json", '"met": true', '"met": false'),

@@ -144,6 +144,18 @@ def test_the_published_spec_loads_the_same_and_hides_local_paths(loader, folder)
     assert loader.parse(as_text(spec), "s").experiments[0].settings == spec.experiments[0].settings
 
 
+@dataclass(frozen=True, kw_only=True)
+class WholeDefaults(Settings):
+    cost: float = key("A cost", 1)
+    shares: tuple[float, ...] = key("Some shares", (0, 0.5))
+
+
+def test_the_published_spec_is_published_again_as_the_same_text(tmp_path):
+    loader = Loader(["toy"], lambda kind: WholeDefaults, Folders([tmp_path]))
+    published = as_text(loader.parse("experiments: {a: {kind: toy}}", "s"))
+    assert as_text(loader.parse(published, "s")) == published
+
+
 @given(st.integers(0, len(HEAD)), st.text(alphabet=" \n\t:-[]{},&*!|>'\"#<?%@\\a0.", max_size=12))
 def test_any_damage_gives_a_spec_or_an_input_error(loader, position, insert):
     try:

@@ -36,8 +36,9 @@ def names_an_identifier(heading: str) -> bool:
 
 
 def are_dates(cells: list[str]) -> bool:
-    """As in 20210304."""
-    return all(re.fullmatch(r"\s*(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d\s*", cell) for cell in cells)
+    """As in 20210304 or 4.3.2021, with or without blank cells."""
+    date = r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d|\d\d?\.\d\d?\.(\d\d){1,2}"
+    return all(re.fullmatch(rf"\s*({date})?\s*", cell) for cell in cells)
 
 
 def numbering_columns(sheet: Sheet, headings: Mapping[int, str], X: np.ndarray, y: np.ndarray) -> list[int]:

@@ -132,8 +132,10 @@ def _is_measured(sample: Sheet, column: int) -> bool:
     if identifiers.names_an_identifier(sample.header[column]):
         fractions = [cell for cell in cells if re.fullmatch(r"\s*[-+]?\d*[.,]\d*[1-9]\d*\s*", cell)]
         return 2 * len(fractions) > len(cells) and not identifiers.is_monotonic(sample.numbers(column))
+    if identifiers.are_dates(cells):
+        return False
     if sample.is_numeric(column):
-        return not identifiers.are_dates(cells)
+        return True
     decorated = sum(bool(re.fullmatch(r"\W{0,3}\d[\d.,]*([eE][-+]?\d+)?\W{0,3}", cell)) for cell in cells)
     return 2 * decorated > len(cells)
 
@@ -205,7 +207,7 @@ def _about(sheet: Sheet, roles: Roles, numbering: dict[int, list[str]]) -> dict[
         )
 
     best = max(left_out, key=fitness, default=None)
-    if best is not None and any(fitness(best)[:2]):
+    if best is not None and any(fitness(best)[:2]) and 2 * fitness(best)[2] > len(sheet):
         about["id"] = numbering[best] if best in numbering else sheet.text(best, required=False)
     if roles.group is not None:
         about["group"] = sheet.text(roles.group, required=False)
