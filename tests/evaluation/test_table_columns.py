@@ -27,7 +27,7 @@ GOOD = "id,x,z,label\n" + "".join(f"{k},{k % 5}.5,{k * k % 7},{'ab'[k % 2]}\n" f
         (GOOD + "12,1,2,c\n", {}, "class 'c' has too few"),
         (GOOD + "12,1,2,NA\n", {}, "line 14: .* missing value"),
         (GOOD + "12,,2,a\n", {}, "line 14: .*'x'"),
-        (GOOD.replace(".5,", ".5%,"), {}, "line 2: '0.5%' in column 'x'"),
+        (GOOD.replace(".5,", ".5*,"), {}, r"line 2: '0.5\*' in column 'x'"),
         (GOOD + "12,1e99,2,a\n", {}, "line 14: .* beyond"),
     ],
     ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",

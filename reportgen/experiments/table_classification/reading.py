@@ -127,7 +127,7 @@ def _at_least_one(features: list[int], sheet: Sheet) -> list[int]:
 
 
 def _is_measured(sample: Sheet, column: int) -> bool:
-    """Whether a column is meant as measurements. One of `5%` or `(2.1)` is, and is refused, not left out."""
+    """Whether a column is meant as measurements. One of `<5` or `(2.1)` is, and is refused, not left out."""
     cells = sample.raw(column)
     if identifiers.names_an_identifier(sample.header[column]):
         fractions = [cell for cell in cells if re.fullmatch(r"\s*[-+]?\d*[.,]\d*[1-9]\d*\s*", cell)]
