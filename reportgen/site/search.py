@@ -66,7 +66,7 @@ def _ranking(name: str, result: StoredExperiment, proteins: int) -> dict[str, An
         "networks": networks,
         "databases": [database._asdict() for database in databases(result)],
         "proteins": proteins,
-        "listed": result.tables["listed"]._asdict(),
+        "listed": vars(result.tables["listed"]),
     }
 
 
@@ -95,7 +95,7 @@ def index_script(site: StoredSite) -> bytes:
     tables = [_without_ranks(result.tables["proteins"]) for result in found.values()]
     distinct = [table for k, table in enumerate(tables) if table not in tables[:k]]
     index = {
-        "proteins": [table._asdict() for table in distinct],
+        "proteins": [vars(table) for table in distinct],
         "rankings": [_ranking(*one, distinct.index(table)) for one, table in zip(found.items(), tables)],
         "interfaces": list(_interfaces(site)),
     }

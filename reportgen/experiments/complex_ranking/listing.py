@@ -100,7 +100,7 @@ def result(plan: Plan, rankings: list[Ranking], rows: int) -> Result:
     scorers = [scorer for ranking in rankings for scorer in ranking.scorers]
     whole = ranking_table(matched, shown, len(shown.order))
     tables = {
-        "ranking": whole._replace(rows=whole.rows[:rows]),
+        "ranking": Table(whole.columns, whole.rows[:rows]),
         "listed": lookup.listed_table(whole),
         "proteins": lookup.protein_table(plan, shown.listed),
         "map": lookup.map_table(plan.network, shown.listed[:rows]),
