@@ -179,3 +179,16 @@ def test_a_group_in_both_splits_is_refused(shipped, tmp_path):
     (tmp_path / "terms.tsv").write_text(shipped._replace(mutations=mutations).table().to_tsv())
     with pytest.raises(InputError, match="has both develop and test rows"):
         prepared(tmp_path / "terms.tsv")
+
+
+def test_a_perfect_share_of_a_few_mutations_is_not_certain(shipped):
+    stats = pytest.importorskip("scipy.stats")
+    own = shipped.where(np.array([one.file.startswith("1BRS") for one in shipped.mutations]))
+    own = own._replace(mutations=[one._replace(split="test") for one in own.mutations])
+    found = validation.hold_out(own)
+    called = int(found.called_hot[validation.MODEL].sum())
+    precision = validation.agreement(own, found, own.in_split("test"), [validation.MODEL], 0).of(
+        f"{validation.MODEL}/precision"
+    )
+    expected = stats.binomtest(called, called).proportion_ci(method="wilson")
+    assert precision == pytest.approx((1, expected.low, 1), abs=1e-4)

@@ -107,26 +107,28 @@ def _scores(
     split: str, data: Measurements, found: HeldOut, rows: np.ndarray, seed: int
 ) -> Iterator[dict[str, Any]]:
     """The model alone, on all rows of a split."""
-    draws = validation.agreement(data, found, rows, [MODEL], seed)
+    agreement = validation.agreement(data, found, rows, [MODEL], seed)
     for measure, limits in MEASURES.items():
-        yield {"split": split, "measure": measure} | _cells(draws.of(f"{MODEL}/{measure}"), "value", limits)
+        yield {"split": split, "measure": measure} | _cells(
+            agreement.of(f"{MODEL}/{measure}"), "value", limits
+        )
 
 
 def _comparison(
     split: str, data: Measurements, found: HeldOut, rows: np.ndarray, seed: int
 ) -> Iterator[dict[str, Any]]:
     """All methods on the same rows. A difference is the model's value less the method's."""
-    draws = validation.agreement(data, found, rows, list(found.scores), seed)
+    agreement = validation.agreement(data, found, rows, list(found.scores), seed)
     for measure, limits in MEASURES.items():
         for method in found.scores:
-            if (name := f"{method}/{measure}") in draws.values and measure != "in_range":
+            if (name := f"{method}/{measure}") in agreement.draws.values and measure != "in_range":
                 row = {"split": split, "measure": measure, "method": method} | _cells(
-                    draws.of(name), "value", limits
+                    agreement.of(name), "value", limits
                 )
                 yield (
                     row
                     if method == MODEL
-                    else row | _cells(draws.difference(f"{MODEL}/{measure}", name), "difference")
+                    else row | _cells(agreement.draws.difference(f"{MODEL}/{measure}", name), "difference")
                 )
 
 

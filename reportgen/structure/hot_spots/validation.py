@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.evaluation.intervals import Bootstrap, bootstrap
+from reportgen.evaluation.accuracy import wilson
+from reportgen.evaluation.intervals import Bootstrap, Estimate, bootstrap
 from reportgen.evaluation.metrics import auc, pearson, ranks
 from reportgen.structure.hot_spots import model as hot_spot_model
 from reportgen.structure.hot_spots.measured import CONTACTS, Measurements, shipped_training_set
@@ -96,9 +97,21 @@ def rival_threshold(training: Measurements, name: str) -> float:
     return matching_threshold(training.rivals[name][known], training.ddg[known])
 
 
+class Agreement(NamedTuple):
+    draws: Bootstrap
+    cases: dict[str, int]  # for each measure that is a share, how many mutations it is a share of
+
+    def of(self, name: str) -> Estimate:
+        """Every draw of a perfect score is perfect too, so such a share takes Wilson's interval instead."""
+        estimate = self.draws.of(name)
+        if estimate.low == estimate.high and self.cases.get(name):
+            return wilson(estimate.value, self.cases[name], 0)
+        return estimate
+
+
 def agreement(
     data: Measurements, found: HeldOut, wanted: np.ndarray, methods: list[str], seed: int
-) -> Bootstrap:
+) -> Agreement:
     """Every measure of each method on the wanted rows, named `METHOD/MEASURE`."""
     measured, complexes = data.ddg[wanted], data.complexes[wanted]
     scores = {name: found.scores[name][wanted] for name in methods}
@@ -127,7 +140,21 @@ def agreement(
 
     groups = data.groups[wanted]
     draws = bootstrap(statistics, groups if resamples_groups(groups) else np.arange(len(groups)), seed)
-    return draws.cross_validated() if data.in_split(DEVELOP)[wanted].any() else draws
+    cases = {f"{MODEL}/in_range": len(hot)}
+    for name in methods:
+        cases |= _cases(name, scores[name], called[name], hot)
+    return Agreement(draws.cross_validated() if data.in_split(DEVELOP)[wanted].any() else draws, cases)
+
+
+def _cases(method: str, score: np.ndarray, called: np.ndarray, hot: np.ndarray) -> dict[str, int]:
+    among = {
+        "precision": called,
+        "precision_at_2": score >= HOT,
+        "recall": hot,
+        "recall_at_2": hot,
+        "auc": min(hot, ~hot, key=np.sum),
+    }
+    return {f"{method}/{measure}": int(rows.sum()) for measure, rows in among.items()}
 
 
 def resamples_groups(groups: np.ndarray) -> bool:
