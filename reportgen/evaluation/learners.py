@@ -24,7 +24,7 @@ from reportgen.models.svm.estimator import SVM, decisions_over_c
 
 COMPONENTS = (2, 5, 10, 20, 50)
 COSTS = (0.3, 1.0, 3.0, 10.0)
-SETTLED = 1e-4  # rSLDA's `tol`; with many classes, further rounds take long and hardly change a call
+SETTLED = 1e-3  # rSLDA's `tol`; with many classes, further rounds take long and hardly change a call
 MOST_KERNEL_ROWS = 1000  # a kernel machine's time grows as the cube of its rows, so it is fitted to a sample
 
 
