@@ -7,6 +7,7 @@ from reportgen.core.cache import Cache
 from reportgen.core.errors import InputError
 from reportgen.core.workers import Workers
 from reportgen.structure.classification import classifier, descriptors, labelled
+from reportgen.structure.classification.label_table import LabelTable
 from reportgen.structure.parameters import LETTERS
 from reportgen.structure.simulate import peptide, pushed, ring_in_a_crystal
 
@@ -39,6 +40,11 @@ def read(folder, tmp_path):
 def families_of(read, names):
     rows = (f"1x0{k},A:B,obligate,{name}" for k, name in enumerate(names))
     return read("pdb_id,chains,label,family", *rows).about["family"]
+
+
+def test_eppics_words_are_labels(tmp_path):
+    (tmp_path / "labels.csv").write_text("pdb_id,chains,label\n1x00,A:B,xtal\n1x01,A:B,Bio\n")
+    assert LabelTable(tmp_path / "labels.csv").labels() == ["crystal", "biological"]
 
 
 BAD_ROWS = {

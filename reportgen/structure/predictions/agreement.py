@@ -6,12 +6,13 @@ are matched by sequence and residues by position.
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
+from reportgen.core.arrays import run_starts
 from reportgen.structure.atoms import Structure
-from reportgen.structure.predictions.scores import representatives_in_contact
+from reportgen.structure.neighbours import pairs_within
+from reportgen.structure.predictions.scores import CONTACT, representatives
 
 AGREES = 0.5  # the share of contacts that CAPRI asks of a model of high quality
 
@@ -31,13 +32,17 @@ class Pose(NamedTuple):
 
 
 def pose_of(structure: Structure) -> Pose:
-    i, j = (structure.residue[atoms] for atoms in representatives_in_contact(structure, structure))
-    chain = structure.chain
-    position = np.arange(len(chain)) - structure.chain_starts[chain]
-    cells = np.column_stack([chain[i], chain[j], position[i], position[j]])[chain[i] != chain[j]]
+    atoms = representatives(structure)
+    xyz, residue = structure.xyz[atoms], structure.residue[atoms]
+    chain = structure.chain[residue]
+    places = list(zip(chain.tolist(), (residue - structure.chain_starts[chain]).tolist()))
     contacts = defaultdict(list)
-    for first, second, here, there in cells.tolist():
-        contacts[first, second].append((here, there))
+    for start, end in pairwise(run_starts(chain).tolist()):  # each chain against all later ones
+        i, j, _ = pairs_within(xyz[start:end], xyz[end:], CONTACT)
+        for ours, theirs in zip((start + i).tolist(), (end + j).tolist()):
+            (first, here), (second, there) = places[ours], places[theirs]
+            contacts[first, second].append((here, there))
+            contacts[second, first].append((there, here))
     pairs = [ChainPair(*chains, found) for chains, found in contacts.items()]
     return Pose(list(structure.chains), structure.sequences, pairs)
 

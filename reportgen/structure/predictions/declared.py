@@ -120,7 +120,7 @@ def _pae(structure: Structure, document: Document) -> np.ndarray | None:
     tokens = tokens_of(structure, len(matrix))
     chains = document.get("token_chain_ids")
     rows = tokens.of_residue if chains is None else in_declared_order(tokens, np.array(chains, str))
-    return matrix[np.ix_(rows, rows)]
+    return matrix.take(rows, axis=0).take(rows, axis=1)
 
 
 def _plddt(structure: Structure, document: Document) -> np.ndarray | None:
