@@ -1,7 +1,8 @@
-"""The interface model beside simple rules: `python benchmarks/interface_accuracy.py develop|test [MODEL…]`.
+"""The interface model, class by class: `python benchmarks/interface_accuracy.py develop|test [MODEL…]`.
 
 `develop` cross-validates the fit by family on the shipped table's develop rows. `test` scores the bundled
 model, and any other saved models, on its test rows. Intervals hold 95% and come from resampling families.
+The comparison with simple rules is the kind `interface-classification`.
 """
 
 import argparse
@@ -12,10 +13,9 @@ import numpy as np
 
 from reportgen.core.files import bundled
 from reportgen.evaluation.intervals import bootstrap
-from reportgen.evaluation.metrics import auc, reliability
+from reportgen.evaluation.metrics import auc
 from reportgen.evaluation.splits import grouped_folds, train_test
-from reportgen.structure.classification import classifier, crystal_contacts, labelled
-from reportgen.structure.classification.descriptors import buried_area
+from reportgen.structure.classification import classifier, labelled
 from reportgen.structure.classification.labels import CRYSTAL, OBLIGATE, TRANSIENT
 
 FOLDS = 10
@@ -36,34 +36,13 @@ def of_model(model, rows):
     return Answers(biological, crystal, np.array([one.kind == OBLIGATE for one in found], float))
 
 
-def of_area(train, rows):
-    """The cut loses as many real interfaces as the model's may. The threshold for obligate is the best."""
-    known, area = (np.array(list(map(buried_area, part.descriptors))) for part in (train, rows))
-    cut = np.quantile(known[train.labels != CRYSTAL], crystal_contacts.LOSS)
-    obligate, transient = (known[(train.labels == label) & ~train.homomer] for label in (OBLIGATE, TRANSIENT))
-    threshold = max(obligate, key=lambda t: np.mean(obligate >= t) + np.mean(transient < t))
-    return Answers(area, (area < cut) * 1.0, (area >= threshold) * 1.0)
-
-
-def methods(train, rows, model):
-    nothing = np.full(len(rows.labels), np.nan)
-    return {
-        "model": of_model(model, rows),
-        "buried area": of_area(train, rows),
-        "homomer rule": Answers(nothing, nothing, rows.homomer * 1.0),
-    }
-
-
 def cross_validated(rows):
     kinds = np.char.add(rows.labels, rows.homomer.astype(str))
-    found = {}
-    for train, test in train_test(
-        grouped_folds(kinds, rows.about["family"], FOLDS, np.random.default_rng(0))
-    ):
-        known = rows.take(train)
-        for name, answers in methods(known, rows.take(test), classifier.fit(*known.training_set())).items():
-            found.setdefault(name, np.zeros((3, len(kinds))))[:, test] = answers
-    return {name: Answers(*answers) for name, answers in found.items()}
+    found = np.zeros((len(Answers._fields), len(kinds)))
+    folds = grouped_folds(kinds, rows.about["family"], FOLDS, np.random.default_rng(0))
+    for train, test in train_test(folds):
+        found[:, test] = of_model(classifier.fit(*rows.take(train).training_set()), rows.take(test))
+    return Answers(*found)
 
 
 def measures(labels, homomer, hard, biological, crystal, obligate):
@@ -119,10 +98,6 @@ def report(rows, answers, refitted):
         ):
             gain = draws.difference((measure, "model"), (measure, method))
             print(f"{measure}, model less {method}: {gain.value:+.3f} ({gain.low:+.2f} to {gain.high:+.2f})")
-    real, hard = rows.labels != CRYSTAL, truth[2]
-    for name, chosen in {"all rows": slice(None), "without ELIXIR": ~hard}.items():
-        found = reliability(real[chosen], answers["model"].biological[chosen])
-        print(f"biological, {name}: calibration error {found.calibration_error:.3f}, Brier {found.brier:.3f}")
 
 
 def main():
@@ -133,10 +108,10 @@ def main():
     table = labelled.from_features(bundled("interface_contacts.tsv.gz"))
     develop, test = (table.take(np.array(table.about["split"]) == split) for split in ("develop", "test"))
     if args.split == "develop":
-        report(develop, cross_validated(develop), refitted=True)
+        report(develop, {"model": cross_validated(develop)}, refitted=True)
     else:
         others = {path: of_model(classifier.load(path), test) for path in args.models}
-        report(test, methods(develop, test, classifier.load()) | others, refitted=False)
+        report(test, {"model": of_model(classifier.load(), test)} | others, refitted=False)
 
 
 if __name__ == "__main__":

@@ -11,15 +11,15 @@ from reportgen import __version__
 from reportgen.core.errors import InputError
 
 COMMANDS = {
-    "build": "run a spec and write its site; with no spec, the offline demo",
-    "check": "validate a spec; show what was read, matched and dropped, and the work ahead",
+    "build": "run a spec (a YAML file) and write its site; with no spec, build the demo",
+    "check": "check a spec and its inputs, and show what a build would do",
     "render": "redraw a site from its stored results, without the inputs",
     "verify": "recompute a site, and name every input, number or file that differs",
-    "init": "write a commented spec and a GitHub Pages workflow",
-    "fetch": "download the public data",
+    "init": "start a study: an example spec, simulated inputs and a GitHub Pages workflow",
+    "fetch": "download the public yeast data, or a label table's PDB entries",
     "rank": "rank the likely complexes of one network or several",
     "export": "write a ranking as another tool's input",
-    "energy": "binding energies of 3D complexes",
+    "energy": "compute the electrostatic and desolvation energies of interfaces",
     "classify": "say whether interfaces are real, and obligate or transient",
     "hotspots": "estimate how much binding each interface residue would lose as alanine",
 }
@@ -29,7 +29,7 @@ BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "V
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
     """Only the chosen command's module is imported."""
     parser = argparse.ArgumentParser(
-        prog="reportgen", description="One YAML spec in, an auditable research site on protein complexes out."
+        prog="reportgen", description="Find protein complexes in networks, and judge their interfaces in 3D."
     )
     parser.add_argument("--version", action="version", version=f"reportgen {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)

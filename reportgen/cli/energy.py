@@ -8,8 +8,8 @@ from reportgen.cli import structure_options
 def add_arguments(parser: ArgumentParser) -> None:
     structure_options.add(parser, predictions=False)
     detail = parser.add_mutually_exclusive_group()
-    detail.add_argument("--features", action="store_true", help="end each row with the 282 features")
-    detail.add_argument("--residues", action="store_true", help="a row per residue of each side")
+    detail.add_argument("--features", action="store_true", help="add 282 columns of energy features")
+    detail.add_argument("--residues", action="store_true", help="give a row for each residue")
 
 
 def run(args: Namespace) -> int:

@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="SECONDS",
         type=options.positive,
         default=30,
-        help="longest silence (default: 30)",
+        help="longest wait for a reply (default: 30)",
     )
 
 

@@ -17,12 +17,12 @@ def add(parser: ArgumentParser) -> None:
         help="a table that links ids and gives gene names; may be repeated",
     )
     group = parser.add_argument_group(
-        "for what a file leaves open",
-        "Columns go by heading, or by number from 1. With FILE= before its value, an option holds for that "
-        "network alone, and may be repeated.",
+        "how to read the files, where that is not clear from them",
+        "Name a column by its heading, or by its number from 1. The first three options may be repeated "
+        "for single networks, as in --min-weight string.txt=700.",
     )
     for option, form, meaning in (
-        ("--columns", "A,B[,WEIGHT]", "the network's columns"),
+        ("--columns", "A,B[,WEIGHT]", "the network's two protein columns and its weight"),
         ("--header", "yes|no", "whether the network's first row is a header"),
         ("--min-weight", "W", "drop pairs that weigh less than this"),
     ):

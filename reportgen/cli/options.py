@@ -22,7 +22,7 @@ def add_workers(parser: ArgumentParser) -> None:
         type=positive,
         default=available_cores(),
         metavar="N",
-        help="local processes (default: all cores)",
+        help="how many processes to use (default: all cores)",
     )
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on the Dask cluster at this address")
 

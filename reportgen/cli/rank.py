@@ -27,12 +27,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         "network",
         nargs="+",
         metavar="NETWORK",
-        help="an edge list or a database's export; several are combined",
+        help="a table of interacting pairs, or a database's export; several are combined",
     )
-    add("--known", metavar="FILE", help="known complexes to learn from (default: a bundled model)")
-    add("--held-back", metavar="FILE", help="a second catalogue, which only labels rows")
+    add("--known", metavar="FILE", help="known complexes to learn from (default: use the bundled model)")
+    add("--held-back", metavar="FILE", help="more known complexes, which label rows but train nothing")
     add("--size", metavar="N|A-B|any", help="proteins in a complex (default: 3, or the saved model's)")
-    add("--top", type=options.positive, default=200, metavar="N", help="rows (default: 200)")
+    add("--top", type=options.positive, default=200, metavar="N", help="rows to print (default: 200)")
     add("--protein", metavar="ID", help="list this protein's best sets, wherever they rank")
     add(
         "--seed",
@@ -42,7 +42,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="random seed for the cross-validation folds (default: 0)",
     )
     add("--model", metavar="FILE", help="score with this saved model; --known then only labels rows")
-    add("--save-model", metavar="FILE", help="with --known, also save a model fitted to all of it")
+    add(
+        "--save-model",
+        metavar="FILE",
+        help="with --known, also save a model fitted to all of those complexes",
+    )
     network_options.add(parser)
     options.add_workers(parser)
 

@@ -31,7 +31,7 @@ def add(parser: ArgumentParser, paths: str = "+", predictions: bool = True) -> N
         "--assembly",
         type=_assembly,
         metavar="N|none",
-        help="only this biological assembly, or the file as it lies (default: all that it describes)",
+        help="only this biological assembly, or only the file's own coordinates (default: every assembly)",
     )
     if predictions:
         parser.add_argument(
@@ -39,12 +39,13 @@ def add(parser: ArgumentParser, paths: str = "+", predictions: bool = True) -> N
             type=float,
             default=SUPPRESS,
             metavar="ANGSTROMS",
-            help="the PAE under which ipSAE counts a pair of residues (default: 10)",
+            help="the score ipSAE counts pairs of residues with a predicted aligned error under this "
+            "(default: 10)",
         )
         parser.add_argument(
             "--all-models",
             action="store_true",
-            help="each model of a prediction job (default: the predictor's best)",
+            help="list every model of a prediction job (default: only the predictor's best)",
         )
     options.add_workers(parser)
     options.add_cache(parser)

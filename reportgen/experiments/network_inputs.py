@@ -23,8 +23,12 @@ class NetworkSettings(schema.Settings):
     columns: tuple[str, ...] = key(
         "The network's two protein columns and its weight, by heading or number", ()
     )
-    header: bool | tuple[str, ...] | None = key("Whether the network's first row is a header", None)
-    min_weight: float | tuple[str, ...] | None = key("Drop pairs that weigh less than this", None, low=0)
+    header: bool | tuple[str, ...] | None = key(
+        "Whether the network's first row is a header; a list holds FILE=yes or FILE=no", None
+    )
+    min_weight: float | tuple[str, ...] | None = key(
+        "Drop pairs that weigh less than this; a list holds FILE=WEIGHT", None, low=0
+    )
     organism: str | None = key("Keep only this taxon or species, in formats that state one", None)
     complex_columns: tuple[str, ...] = key("The columns of a member and its complex", ())
     complex_layout: LineLayout | None = key("What each line of `complexes` holds", None)

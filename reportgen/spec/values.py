@@ -15,7 +15,8 @@ from reportgen.spec.schema import Source
 
 MAX_ITEMS = 5_000
 FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_WORDS = {int: "a whole number", float: "a number", bool: "true or false", str: "text", Source: "a path"}
+_ONE = {int: "a whole number", float: "a number", bool: "true or false", str: "text", Source: "a path"}
+_SEVERAL = {int: "a list of whole numbers", float: "a list of numbers", Source: "a list of paths"}
 
 
 def choices(kind: Any) -> list[Any]:
@@ -24,13 +25,28 @@ def choices(kind: Any) -> list[Any]:
     return [option for option in get_args(kind) if option is not NoneType] if united else [kind]
 
 
-def describe(kind: Any) -> str:
-    """A type in the user's words."""
-    if get_origin(kind) is tuple:
-        return f"a list, each {describe(get_args(kind)[0])}"
+def _words(kind: Any, conjunction: str) -> str:
+    *first, last = (f"`{word}`" for word in get_args(kind))
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
+
+
+def _limits(kind: Any, bounds: Mapping[str, Any]) -> str:
+    ends = {"from": bounds.get("low"), "to": bounds.get("high")} if kind in (int, float) else {}
+    return "".join(f" {word} {end:,.10g}" for word, end in ends.items() if end is not None)
+
+
+def describe(kind: Any, bounds: Mapping[str, Any]) -> str:
+    """A type in the user's words, as in "a whole number from 2, or `all`"."""
     if get_origin(kind) is Literal:
-        return " or ".join(f"`{word}`" for word in get_args(kind))
-    return _WORDS.get(kind) or " or ".join(map(describe, choices(kind)))
+        return _words(kind, "or")
+    if get_origin(kind) is tuple:
+        item = get_args(kind)[0]
+        if get_origin(item) is Literal:
+            return f"any of {_words(item, 'and')}"
+        return _SEVERAL.get(item, "a list") + _limits(item, bounds)
+    if kind in _ONE:
+        return _ONE[kind] + _limits(kind, bounds)
+    return ", or ".join(describe(option, bounds) for option in choices(kind))
 
 
 def _scalar(text: str, kind: Any, folders: Folders) -> Any:
@@ -70,14 +86,14 @@ def convert(node: Node, key: str, kind: Any, bounds: Mapping[str, Any], folders:
             raise fault(node, f"'{key}' has an item twice", "Keep one of them")
         return tuple(values)
     if not isinstance(node, ScalarNode):
-        raise fault(node, f"'{key}' takes one value", f"Give {describe(kind)}")
+        raise fault(node, f"'{key}' takes one value", f"Give {describe(kind, bounds)}")
     try:
         converted = (_scalar(node.value, option, folders) for option in options)
         value = next((value for value in converted if value is not None), None)
     except InputError as error:
         raise fault(node, f"{key}: {error.cause}", error.remedy) from error
     if value is None:
-        remedy = f"Give {describe(kind)}"
+        remedy = f"Give {describe(kind, bounds)}"
         if "," in node.value:
             remedy += "; write decimals with a point, and a list as [a, b]"
         elif get_origin(kind) is Literal:

@@ -29,11 +29,10 @@ def fenced(path, language):
 
 def row(field, kind):
     """A key as the reference gives it."""
-    low, high, default = field.metadata["low"], field.metadata["high"], field.default
-    limits = [f"{word} {limit:,.10g}" for word, limit in (("from", low), ("to", high)) if limit is not None]
+    default = field.default
     shown = f"[{', '.join(map(str, default))}]" if isinstance(default, tuple) else str(default).lower()
     shown = "required" if default is MISSING else "" if default in (None, ()) else f"`{shown}`"
-    return f"| `{field.name}` | {' '.join([describe(kind), *limits])} | {shown} | {field.metadata['doc']} |"
+    return f"| `{field.name}` | {describe(kind, field.metadata)} | {shown} | {field.metadata['doc']} |"
 
 
 def rows_of(kind):
@@ -85,3 +84,13 @@ def test_the_architecture_pages_new_kind_builds(tmp_path, monkeypatch):
     (tmp_path / "spec.yaml").write_text("experiments: {hubs: {kind: network-hubs, network: net.tsv}}")
     reportgen.build(tmp_path / "spec.yaml", tmp_path / "site")
     assert "The largest hub is B." in (tmp_path / "site/hubs/index.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("path", DOCS, ids=lambda path: path.name)
+def test_links_to_sections_name_a_heading(path):
+    def anchors(page):
+        headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    links = re.findall(r"\]\(([\w./-]+\.md|)#([^)]+)\)", path.read_text("utf-8"))
+    assert [link for link in links if link[1] not in anchors(path.parent / (link[0] or path.name))] == []

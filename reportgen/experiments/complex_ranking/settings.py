@@ -22,22 +22,22 @@ class Settings(NetworkSettings):
     )
     rows: int = key("Rows of the ranking that are stored and shown", 200, low=1, high=10_000)
     compare: tuple[Literal["rule", "clustering", "paper", "alone"], ...] = key(
-        "What else to run: rules with no learning; NWE, RRW and MCL; the trimer paper's three models; each "
-        "of several networks alone",
+        "What to compare with. The four words mean: rules with no learning; three ways to cluster; the "
+        "trimer paper's three models; each of several networks alone",
         ("rule", "clustering", "paper", "alone"),
         empty=True,
     )
     clusters: tuple[Source, ...] = key("Other tools' cluster files, each compared as one more method", ())
     cluster_layout: LineLayout | None = key(
-        "What each line of `clusters` holds, where a file leaves it open", None
+        "What each line of `clusters` holds, if that is not clear from the file", None
     )
     held_back: Source | None = key("A second catalogue, never trained on, to check the novel sets", None)
     predictions: Source | None = key("A folder of candidates that were folded after `reportgen export`", None)
     model: Source | None = key("A saved model to score with; `complexes` then only labels the rows", None)
     repeats: int = key(
-        "Seeds, each with its own folds; the ranking shown is the first one's", 5, low=1, high=50
+        "How often to repeat the cross-validation; the first ranking is shown", 5, low=1, high=50
     )
-    seed: int = key("The first seed", 0, low=0)
+    seed: int = key("Random seed for the first repeat", 0, low=0)
 
     @property
     def seeds(self) -> range:

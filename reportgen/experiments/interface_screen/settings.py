@@ -14,12 +14,12 @@ class Settings(schema.Settings):
     structures: tuple[Source, ...] = key("PDB or mmCIF files, or folders or zips of them")
     chains: str | None = key("The two sides, as A,B:C; by default each pair of touching chains", None)
     assembly: int | Literal["none"] | None = key(
-        "Only this biological assembly, or each file as it lies; by default all that it describes",
+        "Only this biological assembly, or only the file's own coordinates; by default every assembly",
         None,
         low=1,
     )
     pae_cutoff: float = key(
-        "The PAE, in Å, under which a pair of residues counts as confident",
+        "The predicted aligned error, in Å, under which a pair of residues counts as confident",
         PAE_CUTOFF,
         LEAST_PAE_CUTOFF,
         MOST_PAE_CUTOFF,
