@@ -172,6 +172,8 @@ def test_near_copies_that_nothing_names_are_refused_and_the_remedy_works(tmp_pat
     columns = noise(60, 3, alike=10)
     with pytest.raises(InputError, match="nearly the same values.*Add a column `group`"):
         reading(tmp_path, columns)
+    with pytest.raises(InputError, match="nearly the same values"):
+        reading(tmp_path, columns | {"Notes": ["none"] * 60}, ignore=("Notes",))
     assert reading(tmp_path, columns | {"group": ROW // 3}).data.groups.max() == 19
     assert reading(tmp_path, columns | {"group": ROW}).data.groups.max() == 59
 

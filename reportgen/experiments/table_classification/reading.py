@@ -27,7 +27,6 @@ class Roles(NamedTuple):
     features: list[int]
     names: list[int]  # columns of text, and of numbers under an identifier's heading
     kept: set[int]  # the features that the spec vouches for
-    ignored: set[int]
 
 
 class Headings(NamedTuple):
@@ -112,9 +111,7 @@ def _roles(sample: Sheet, settings: Settings) -> Roles:
         group = next((column for column in usual if column not in {None, label, *ignored, *kept}), None)
     others = sorted(set(range(len(sample.header))) - {label, group, *ignored})
     features = [column for column in others if column in kept or _is_measured(sample, column)]
-    return Roles(
-        label, group, _at_least_one(features, sample), sorted(set(others) - set(features)), kept, ignored
-    )
+    return Roles(label, group, _at_least_one(features, sample), sorted(set(others) - set(features)), kept)
 
 
 def _at_least_one(features: list[int], sheet: Sheet) -> list[int]:
@@ -175,16 +172,17 @@ def _refuse_split_relatives(
         if groups.text_marks_groups(groups.group_keys(stems), X, y, group_of, by_likeness_alone=True):
             remedy = "Add a column `group`, or list this one under `ignore:` if they are independent"
             raise groups.refusal(sheet, f"the start of their name in {title}", remedy)
-    for j, column in enumerate(roles.features):
-        if (
-            column not in roles.kept
-            and identifiers.is_whole(X[:, j])
-            and groups.numbers_mark_groups(j, X, y, group_of)
-        ):
+    marking = [
+        column
+        for j, column in enumerate(roles.features)
+        if identifiers.is_whole(X[:, j]) and groups.numbers_mark_groups(j, X, y, group_of)
+    ]
+    for column in marking:
+        if column not in roles.kept:
             remedy = "Name it with `group:`, or list it under `keep:` if it is measured"
             raise groups.refusal(sheet, f"a value of {sheet.title(column)}", remedy)
-    # `ignore:` or `keep:` may be the user's word, as asked for above, that such rows are independent.
-    if roles.group is None and not (roles.ignored or roles.kept) and groups.has_near_copies(X, y):
+    # Keeping such a column is the user's word that its measurement explains why rows are alike.
+    if roles.group is None and not marking and groups.has_near_copies(X, y):
         remedy = (
             "Add a column `group` that names each row's source; if all are independent, give each its own"
         )
