@@ -1,14 +1,16 @@
 """Sparse matrices by rows, with the one operation that walks and Markov clustering need: a pruned product."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.core.arrays import run_starts, spans
+from reportgen.core.arrays import owned_spans, run_starts, spans
 from reportgen.network.graph import Network, locate
 
-BLOCK_ROWS = 32
+BLOCK_ROWS, BLOCK_TERMS = 64, 2**16  # so that a block stays in the processor's cache
+STRIP = 20
 
 
 class Rows(NamedTuple):
@@ -73,27 +75,68 @@ class Rows(NamedTuple):
     def times(self, other: "Rows", floor: Callable[[np.ndarray], np.ndarray | float]) -> "Rows":
         """The product, without its small entries.
 
-        A few rows at a time are summed in a dense block of the columns that they reach. Entries not above
-        `floor(block)` are dropped before the next, so the full product is never held.
+        A few rows at a time are summed in a dense block. Entries not above `floor(block)` are dropped before
+        the next, so the full product is never held.
         """
-        starts = np.searchsorted(other.row, np.arange(self.size + 1))
-        counts = np.diff(starts)
+        right = Strips.of(other)
         filled, line = np.unique(self.row, return_inverse=True)
-        bounds = np.searchsorted(line, np.arange(0, len(filled) + BLOCK_ROWS, BLOCK_ROWS))
-        position = np.empty(self.size, dtype=np.intp)  # of a column in the block
         parts = [(self.row[:0], self.column[:0], self.value[:0])]
-        for low, high in zip(bounds, bounds[1:]):
+        for low, high in pairwise(_block_bounds(line, right.counts[self.column] * STRIP)):
             middle, first = self.column[low:high], line[low]
-            right = spans(starts[middle], counts[middle])
-            columns = other.column[right]
-            reached = np.zeros(self.size, dtype=bool)
-            reached[columns] = True
-            if not (width := len(used := np.flatnonzero(reached))):
+            entry, strip = owned_spans(right.starts[middle], right.counts[middle])
+            if not len(strip):
                 continue
-            position[used] = np.arange(width)
-            cell = ((line[low:high] - first) * width).repeat(counts[middle]) + position[columns]
-            terms = self.value[low:high].repeat(counts[middle]) * other.value[right]
-            block = np.bincount(cell, terms, (line[high - 1] - first + 1) * width).reshape(-1, width)
+            # eq: (A B)_{i k} = ∑_j A_{i j} B_{j k}
+            terms = right.value.take(strip, axis=0)
+            terms *= self.value[low + entry, None]
+            used, block = _summed(
+                line[low + entry] - first, right.column.take(strip, axis=0), terms, self.size
+            )
             kept = np.flatnonzero(block > floor(block))
-            parts.append((filled[first + kept // width], used[kept % width], block.ravel()[kept]))
+            row, column = np.divmod(kept, len(used))
+            parts.append((filled[first + row], used[column], block.ravel()[kept]))
         return Rows(self.size, *map(np.concatenate, zip(*parts)))
+
+
+class Strips(NamedTuple):
+    """A matrix's rows cut into strips of `STRIP` entries, which are faster to copy than single entries.
+
+    Row i has `counts[i]` strips from `starts[i]` on. Its last is filled up with zeros.
+    """
+
+    starts: np.ndarray
+    counts: np.ndarray
+    column: np.ndarray
+    value: np.ndarray
+
+    @classmethod
+    def of(cls, rows: Rows) -> "Strips":
+        lengths = np.bincount(rows.row, minlength=rows.size)
+        counts = (lengths + STRIP - 1) // STRIP
+        starts, shape = counts.cumsum() - counts, (counts.sum(), STRIP)
+        column, value = np.zeros(shape, np.intp), np.zeros(shape)
+        positions = spans(starts * STRIP, lengths)
+        column.ravel()[positions], value.ravel()[positions] = rows.column, rows.value
+        return cls(starts, counts, column, value)
+
+
+def _block_bounds(line: np.ndarray, terms: np.ndarray) -> list[int]:
+    """Where to cut entries, given their row and how many terms each makes. No row is cut."""
+    firsts = run_starts(line)
+    before = (terms.cumsum() - terms)[firsts]
+    return [*firsts[run_starts(line[firsts] // BLOCK_ROWS, before // BLOCK_TERMS)].tolist(), len(line)]
+
+
+def _summed(
+    row: np.ndarray, column: np.ndarray, terms: np.ndarray, size: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Some columns, and a block of the sums in them. With few terms, only the columns reached are used."""
+    height, used = row[-1] + 1, np.arange(size)
+    if 2 * terms.size < height * size:
+        reached = np.zeros(size, dtype=bool)
+        reached[column] = True
+        used, position = np.flatnonzero(reached), np.empty(size, np.intp)
+        position[used] = np.arange(len(used))
+        column = position[column]
+    column += row[:, None] * len(used)
+    return used, np.bincount(column.ravel(), terms.ravel(), height * len(used)).reshape(height, -1)
