@@ -55,19 +55,28 @@ def paper_calls(
     extended = two_phase.second_features(first, everything, sample)
     seconds = [two_phase.fit(m, extended, sample.composition, labels, training, False)[0] for m in (svm, rvm)]
 
-    shape = (len(matched.network.proteins),) * sets.shape[1]
-    keys = np.ravel_multi_index(tuple(sets.T), shape)
-    example = locate(np.sort(keys), np.ravel_multi_index(tuple(everything.sets.T), shape))
-    dealt = np.where(example >= 0, fold[np.argsort(keys)][example], rng.integers(FOLDS, size=len(example)))
+    dealt = _deal(everything.sets, sets, fold, rng)
     scores = np.empty((len(METHODS), len(dealt)))
-    for number in range(FOLDS):
-        rows = np.flatnonzero(dealt == number)
-        tested = two_phase.Candidates._make(column[rows] for column in everything)
-        one, *twos = (two_phase.Fits(*(part[[number]] for part in fits)) for fits in (first, *seconds))
-        [features] = two_phase.second_features(one, everything, tested)
-        scores[0, rows] = one.scores(tested.features, tested.composition)[0]
-        scores[1:, rows] = [two.scores(features, tested.composition)[0] for two in twos]
+    for number, (rows, eleven) in enumerate(two_phase.dealt_second_features(first, everything, dealt)):
+        composition = everything.composition[rows]
+        scores[0, rows] = first.only(number).scores(everything.features[rows], composition)[0]
+        scores[1:, rows] = [fits.only(number).scores(eleven, composition)[0] for fits in seconds]
     return {
-        method: Calls(everything.sets[np.argsort(-y, kind="stable")[:depth]], int(np.count_nonzero(y > 0)))
+        method: Calls(everything.sets[_highest(y, depth)], int(np.count_nonzero(y > 0)))
         for method, y in zip(METHODS, rounded(scores))
     }
+
+
+def _deal(candidates: np.ndarray, sets: np.ndarray, fold: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Each candidate's fold: that of the example among `sets` that it is, else one at random."""
+    shape = (int(candidates.max()) + 1,) * sets.shape[1]
+    keys = np.ravel_multi_index(tuple(sets.T), shape)
+    example = locate(np.sort(keys), np.ravel_multi_index(tuple(candidates.T), shape))
+    return np.where(example >= 0, fold[np.argsort(keys)][example], rng.integers(FOLDS, size=len(example)))
+
+
+def _highest(scores: np.ndarray, count: int) -> np.ndarray:
+    """The positions of the `count` highest scores, best first, ties in their own order."""
+    cut = max(len(scores) - count, 0)
+    contenders = np.flatnonzero(scores >= np.partition(scores, cut)[cut])
+    return contenders[np.argsort(-scores[contenders], kind="stable")[:count]]

@@ -11,7 +11,7 @@ from reportgen.core.workers import Workers
 from reportgen.network.baselines.clustering import unit_free
 from reportgen.network.graph import Network
 from reportgen.network.paper.features import first_left, leading
-from reportgen.network.ranking.evidence import weigh_edges
+from reportgen.network.ranking.evidence import in_core, ranks_at_ends, relative_weights
 from reportgen.network.triangles import triangles
 
 
@@ -20,8 +20,8 @@ def by_rule(network: Network, size: int, depth: int, workers: Workers) -> tuple[
     weights = np.append(unit_free(network), 0)
     heaviest = leading(weights[network.edge_ids], network.starts[:-1], size, 0)
     best, gaps = np.zeros((0, size), np.intp), np.zeros(0)
-    core = weigh_edges(network, workers).core
-    edges = network.find(*core.edges.T)
+    kept = in_core(ranks_at_ends(network, relative_weights(network.weights)))
+    core, edges = network.reweighted(network.weights * kept), np.flatnonzero(kept)
     for sides in (edges[batch] for batch in triangles(core, workers)) if size == 3 else [edges[None]]:
         # Among the ends of a set's edges, each member stands once for every other member.
         members = np.sort(np.hstack(list(network.edges[sides])), axis=1)[:, :: size - 1].T

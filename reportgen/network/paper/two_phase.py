@@ -79,6 +79,9 @@ class Fits(NamedTuple):
     def joined(cls, many: Iterable["Fits"]) -> "Fits":
         return cls(*map(np.concatenate, zip(*many)))
 
+    def only(self, machine: int) -> "Fits":
+        return Fits(self.weights[[machine]], self.offsets[[machine]])
+
     def scores(self, features: Floats, composition: Indices) -> Floats:
         """y of each candidate (columns) under each machine (rows).
 
@@ -123,14 +126,21 @@ class Groups:
 
     def __init__(self, sets: Indices, n: int) -> None:
         """`n` is above the number of every protein."""
-        keys = np.stack([pair_keys(i, j, n) for i, j in combinations(sets.T, 2)], axis=1)
-        proteins, self.pairs = np.unique(sets), np.unique(keys)
+        keys = np.stack([pair_keys(i, j, n) for i, j in combinations(sets.T, 2)])
+        proteins = np.flatnonzero(np.bincount(sets.ravel()))
+        self.pairs, pair = np.unique(keys, return_inverse=True)
         self.first_pair, self.count = len(proteins), len(proteins) + len(self.pairs)
         self.of_protein = locate(proteins, np.arange(n))
-        self.of_members, self.of_pairs = (
-            self.of_protein[sets],
-            self.first_pair + self.pairs.searchsorted(keys),
-        )
+        self.of_members = self.of_protein[sets.T.copy()].T
+        self.of_pairs = self.first_pair + pair.reshape(keys.shape).T
+
+    def totals(self, values: np.ndarray) -> Floats:
+        """For each group, the sum of a value for each of the sets over those that hold it."""
+        columns, weights = (*self.of_members.T, *self.of_pairs.T), values.astype(float)
+        totals = np.zeros(self.count)
+        for groups in columns:
+            np.add.at(totals, groups, weights)
+        return totals
 
     def holders(self, candidates: Indices) -> tuple[Indices, Indices]:
         """Each group beside each row of `candidates` that holds it, in the order of the groups."""
@@ -158,10 +168,10 @@ def _sum_runs(values: np.ndarray, first: Indices) -> np.ndarray:
     return np.add.reduceat(values, first, axis=1, dtype=np.int32 if values.dtype == bool else float)
 
 
-def over_neighbours(S: np.ndarray, groups: Groups) -> np.ndarray:
-    """From a sum for each group, along the last axis, to the sum over each set's neighbours."""
-    single = np.sum([S[..., group] for group in groups.of_members.T], axis=0)
-    double = np.sum([S[..., group] for group in groups.of_pairs.T], axis=0)
+def over_neighbours(S: np.ndarray, groups: Groups, chosen: Indices | slice = slice(None)) -> np.ndarray:
+    """From a sum for each group, along the last axis, to the sum over each chosen set's neighbours."""
+    single = np.sum([S[..., group] for group in groups.of_members[chosen].T], axis=0)
+    double = np.sum([S[..., group] for group in groups.of_pairs[chosen].T], axis=0)
     # eq: ∑_{N({i, j, k})} = S_i + S_j + S_k − S_{i j} − S_{i k} − S_{j k}
     # eq: ∑_{N({i, j})} = S_i + S_j − 2 S_{i j}
     return single - double if groups.of_members.shape[1] == 3 else single - 2 * double
@@ -170,6 +180,23 @@ def over_neighbours(S: np.ndarray, groups: Groups) -> np.ndarray:
 def _mean(total: Floats, count: np.ndarray) -> Floats:
     """The mean of no terms is 0."""
     return np.divide(total, count, out=np.zeros_like(total), where=count > 0)
+
+
+def neighbour_means(sums: Sequence[np.ndarray] | np.ndarray, sizes: np.ndarray) -> Floats:
+    """The three means, along a last axis, from the sums of the `terms` over each set's neighbours."""
+    above, below, count_above, count_below = sums
+    # eq: f_p(x) = mean { y(x′) : x′ ∈ N(x), y(x′) > 0 }
+    positive = _mean(above, count_above)
+    # eq: f_n(x) = mean { y(x′) : x′ ∈ N(x), y(x′) < 0 }
+    negative = _mean(below, count_below)
+    # eq: f_a(x) = mean { y(x′) : x′ ∈ N(x) }
+    overall = _mean(above + below, sizes)
+    return np.stack([positive, negative, overall], axis=-1)
+
+
+def eleven_features(seven: Floats, y: Floats, means: Floats) -> Floats:
+    # eq: f^{(2)}(x) = (F1, …, F7, y(x), f_p(x), f_n(x), f_a(x))
+    return np.column_stack([seven, y, means])
 
 
 class Neighbourhood:
@@ -197,20 +224,12 @@ class Neighbourhood:
 
     def means(self) -> Floats:
         """Machines × sets × 3."""
-        above, below, count_above, count_below = over_neighbours(self.sums, self.groups)
-        # eq: f_p(x) = mean { y(x′) : x′ ∈ N(x), y(x′) > 0 }
-        positive = _mean(above, count_above)
-        # eq: f_n(x) = mean { y(x′) : x′ ∈ N(x), y(x′) < 0 }
-        negative = _mean(below, count_below)
-        # eq: f_a(x) = mean { y(x′) : x′ ∈ N(x) }
-        overall = _mean(above + below, self.sizes)
-        return np.stack([positive, negative, overall], axis=2)
+        return neighbour_means(over_neighbours(self.sums, self.groups), self.sizes)
 
     def second_features(self, examples: Candidates) -> list[Floats]:
         """The eleven features of the sets, given their first seven, under each machine of phase one."""
         own = self.fits.scores(examples.features, examples.composition)
-        # eq: f^{(2)}(x) = (F1, …, F7, y(x), f_p(x), f_n(x), f_a(x))
-        return [np.column_stack([examples.features, y, three]) for y, three in zip(own, self.means())]
+        return [eleven_features(examples.features, y, three) for y, three in zip(own, self.means())]
 
 
 def neighbourhood(fits: Fits, everything: Candidates, sets: Indices) -> Neighbourhood:
@@ -222,3 +241,19 @@ def neighbourhood(fits: Fits, everything: Candidates, sets: Indices) -> Neighbou
 
 def second_features(fits: Fits, everything: Candidates, examples: Candidates) -> list[Floats]:
     return neighbourhood(fits, everything, examples.sets).second_features(examples)
+
+
+def dealt_second_features(
+    fits: Fits, everything: Candidates, dealt: Indices
+) -> Iterator[tuple[Indices, Floats]]:
+    """For each machine, the rows of the candidates that are `dealt` to it, and their eleven features.
+
+    Here the sets are the candidates themselves, so the holders of a group need not be looked for.
+    """
+    groups = Groups(everything.sets, int(everything.sets.max()) + 1)
+    sizes = over_neighbours(groups.totals(np.ones(len(dealt))), groups)
+    for machine in range(len(fits.weights)):
+        rows = np.flatnonzero(dealt == machine)
+        [y] = fits.only(machine).scores(everything.features, everything.composition)
+        sums = [over_neighbours(groups.totals(term), groups, rows) for term in terms(y)]
+        yield rows, eleven_features(everything.features[rows], y[rows], neighbour_means(sums, sizes[rows]))

@@ -124,12 +124,21 @@ def affinity(u: np.ndarray, mutual: np.ndarray, alike: np.ndarray) -> np.ndarray
     return np.cbrt(u * mutual * alike).round(9)
 
 
+def ranks_at_ends(network: Network, u: np.ndarray) -> np.ndarray:
+    """Each edge's rank among the edges of each of its two proteins."""
+    return ranks(u.repeat(2), network.edges.ravel()).reshape(-1, 2)
+
+
+def in_core(end_ranks: np.ndarray) -> np.ndarray:
+    return np.minimum(*end_ranks.T) <= CORE_RANKS
+
+
 def weigh_edges(network: Network, workers: Workers) -> Evidence:
     """Seven views of every edge of the core."""
     u = relative_weights(network.weights)
     overall_rank = ranks(u)
-    end_ranks = ranks(u.repeat(2), network.edges.ravel()).reshape(-1, 2)
-    kept = np.minimum(*end_ranks.T) <= CORE_RANKS
+    end_ranks = ranks_at_ends(network, u)
+    kept = in_core(end_ranks)
     core = Network(network.proteins, network.edges[kept], network.weights[kept])
     u, mutual = u[kept], mutuality(end_ranks[kept])
     prominent = prominence(overall_rank[kept], int(np.count_nonzero(network.degrees)))

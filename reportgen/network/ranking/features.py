@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reportgen.core.arrays import run_starts
 from reportgen.core.workers import Workers
 from reportgen.network.ranking.evidence import Evidence, strengths
 from reportgen.network.ranking.surroundings import Inside, Outside, margin
@@ -86,7 +87,7 @@ def describe(
 ) -> Features:
     """Every feature that the inputs allow, rounded so that sets which are alike tie exactly."""
     task = sets.total(evidence.core.degrees[sets.members]).cumsum() // EDGES_PER_TASK
-    tasks = [sets[task == number] for number in np.unique(task)]
+    tasks = [sets[task == number] for number in task[run_starts(task)]]
     parts = list(workers.map(partial(_edge_features, evidence, layers), tasks, "candidates"))
     features = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     if domains is not None:

@@ -74,8 +74,8 @@ class Outside(NamedTuple):
         keys = keys[run_starts(keys)]
         keys = keys[locate(sets.owner * n + sets.members, keys) < 0]
         member, entry = owned_spans(network.starts[sets.members], network.degrees[sets.members])
-        outsider = locate(keys, sets.owner[member] * n + network.neighbours[entry])
-        found = outsider >= 0
+        outsider = locate(keys, (sets.owner * n)[member] + network.neighbours[entry])
+        found = np.flatnonzero(outsider >= 0)
         return cls(sets, keys // n, outsider[found], member[found], network.edge_ids[entry[found]])
 
     def fits(self, values: np.ndarray) -> np.ndarray:
