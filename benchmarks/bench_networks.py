@@ -66,15 +66,14 @@ def same(ours: object, theirs: object) -> tuple[bool, str]:
 
 
 def reading(scratch: Path) -> Iterator[Case]:
-    files = [("simulated, 4,500 rows", simulate(1).write(scratch)["network"], "\t")]
+    files = []
     if YEAST.is_dir():
-        files.append(("WI-PHI, 49,607 rows", YEAST / "wiphi.tsv.gz", "\t"))
         files.append(("STRING yeast, 352,606 rows", YEAST / "4932.protein.physical.links.v12.0.txt.gz", " "))
     files.append(("simulated STRING, 13.7 million rows", string_like(scratch / "links.gz", 19_699, 696), " "))
     for size, path, separator in files:
         ours, peer = (partial(read, str(path), separator) for read in (with_reportgen, with_pandas))
         yield Case("read a network", size, "Python", ours, "pandas", peer, None, same)
-    size, path, separator = files[len(files) // 2 - 1]
+    size, path, separator = files[0]
     ours = partial(as_script, "from reportgen import read_network", with_reportgen, str(path), separator)
     peer = partial(as_script, "import numpy as np, pandas as pd", with_pandas, str(path), separator)
     yield Case("read a network", size, "command", ours, "pandas", peer, None, same)
@@ -82,7 +81,7 @@ def reading(scratch: Path) -> Iterator[Case]:
 
 def describing() -> Iterator[Case]:
     """No other tool computes these features; the rows show how time grows with the candidates."""
-    for proteins in (1_200, 6_000, 60_000):
+    for proteins in (6_000, 60_000):
         made = simulate(2, proteins, noise=5)
         network, sets = made.network, candidates.connected_sets(made.network, 3)
         domains = [made.domains.get(name, ()) for name in network.proteins]

@@ -14,6 +14,7 @@ from reportgen.core import cluster
 from reportgen.core.errors import InputError
 from reportgen.core.files import bundled
 from reportgen.core.workers import Workers
+from reportgen.network.simulate import simulate
 
 distributed = pytest.importorskip("distributed")
 LOOPBACK = {
@@ -52,6 +53,22 @@ def test_a_ranking_on_a_cluster(client, cli):
     words = ("rank", bundled("simulated_network.tsv"), "--known", bundled("simulated_complexes.tsv"))
     before, spread = tasks_done(client), cli(*words, "--scheduler", client.scheduler.address)
     assert (spread.returncode, spread.stdout) == (0, cli(*words, "--jobs", 1).stdout)
+    assert tasks_done(client) > before
+
+
+def test_every_size_from_several_networks_on_a_pool_and_a_cluster(client, tmp_path, cli):
+    """The networks are dense enough that their candidates make several tasks."""
+    network = simulate(3, 4_000, noise=20).network
+    paths = [tmp_path / "first.tsv", tmp_path / "second.tsv"]
+    for number, path in enumerate(paths):
+        rows = zip(network.edges.tolist(), (network.weights * 100**number).tolist())
+        kept = (row for n, row in enumerate(rows) if n % 5 != number)
+        path.write_text("".join(f"{network.proteins[i]}\t{network.proteins[j]}\t{w}\n" for (i, j), w in kept))
+    words, before = ("rank", *paths, "--size", "any", "--top", 1_000), tasks_done(client)
+    serial, pool = (cli(*words, "--jobs", jobs) for jobs in (1, 2))
+    spread = cli(*words, "--scheduler", client.scheduler.address)
+    assert serial.returncode == 0 and "weights_2" in serial.stdout
+    assert serial.stdout == pool.stdout == spread.stdout
     assert tasks_done(client) > before
 
 
