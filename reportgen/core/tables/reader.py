@@ -3,6 +3,7 @@
 import os
 import re
 from array import array
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from reportgen.core.errors import InputError
 from reportgen.core.files import MIB, PathLike
-from reportgen.core.tables.lines import Block, is_comment, read_lines, split_rows
+from reportgen.core.tables.lines import MAX_CELL_LINES, Block, is_comment, read_lines, split_rows
 from reportgen.core.tables.shape import (
     Row,
     find_decimal_mark,
@@ -49,7 +50,8 @@ class TextTable:
 
         self.separator = find_separator([line for line in lines if not is_comment(line)])
         self.blocks = split_rows(chain([opening], blocks), self.separator, path)
-        first = (row for block in split_rows([opening], self.separator, path) for row in zip(*block))
+        with_open_quotes = opening[: n_head + MAX_CELL_LINES]
+        first = (row for block in split_rows([with_open_quotes], self.separator, path) for row in zip(*block))
         rows = (Row(line, trimmed(cells), len(cells), False) for line, cells in first if line <= n_head)
         self.rows = [row for row in rows if row.cells]
         if not self.rows:
@@ -133,11 +135,10 @@ class Body(NamedTuple):
     def _sheet(self, block: Block) -> Sheet:
         """Without empty rows, empty cells at a row's end, and repeats of the header."""
         path, header, marks = self.table.path, self.header, self.table.marks
-        sheet = Sheet(path, header, marks, block.rows, block.lines)
-        if not len(sheet) or sheet.lines[0] < self.start or not _is_tidy(sheet):
-            rows = (
-                (line, trimmed(cells)) for line, cells in zip(sheet.lines, sheet.cells) if line >= self.start
-            )
+        first = bisect_left(block.lines, self.start)
+        sheet = Sheet(path, header, marks, block.rows[first:], block.lines[first:])
+        if not len(sheet) or not _is_tidy(sheet):
+            rows = zip(sheet.lines, map(trimmed, sheet.cells))
             kept = {line: cells for line, cells in rows if cells and cells != header}
             sheet = Sheet(path, header, marks, list(kept.values()), list(kept))
         if header and sheet.width > len(header):

@@ -13,10 +13,11 @@ COLUMN_WORDS = (
     "protein|prot|gene|node|vertex|interactor|partner|orf|locus|bait|prey|source|target|from|to|first|second|"
     "name|symbol|uniprot|entrez|ensembl|accession|entry|identifier|id|systematic|standard|official|"
     "complex|cluster|member|subunit|domain|pfam|family|weight|score|label|class|column|col|var|"
-    "left|right|ppi|pair|edge|head|tail|uid|interaction"
+    "left|right|ppi|pair|edge|head|tail|uid|interaction|hgnc|approved|alias|synonym|prev|previous"
 )
 COLUMN_NAME = re.compile(rf"(?:(?:{COLUMN_WORDS})(?:e?s)?[ab12]?){{1,4}}\d?|[vxp][12]")
 DIGITS = "0123456789"
+ONE_HEADER = "Keep one row of headings; if this row is data, move it further down"
 
 
 class Row(NamedTuple):
@@ -220,3 +221,12 @@ def may_be_a_header(rows: Sequence[list[str]]) -> bool:
     return worded or are_names(
         [cell for cell in first if cell.isalpha() and not cell.isupper()], sorted(ids), 1
     )
+
+
+def is_second_header(rows: Sequence[list[str]]) -> bool:
+    """Whether the first row under a header goes on with it, in words or in remarks such as `(symbol)`."""
+    first = [cell for cell in rows[0] if cell]
+    if all(re.fullmatch(r"\(.*\)|\[[^,;]*\]", cell) for cell in first):
+        return not any(cells[0].startswith(("(", "[")) for cells in rows[1:])
+    worded = all(map(str.islower, first)) or most([COLUMN_NAME.fullmatch(simple(cell)) for cell in first])
+    return len(first) > 1 and worded and may_be_a_header([first, *rows[1:]])

@@ -61,6 +61,12 @@ def trimmed(cells: Iterable[str]) -> list[str]:
     return stripped
 
 
+def _are_bare_words(cells: list[str]) -> bool:
+    """Whether all is ASCII after `#`, and so no space, control character or spreadsheet's error."""
+    written = "".join(cells)
+    return written.isascii() and np.frombuffer(written.encode(), np.uint8).min(initial=127) > ord("#")
+
+
 def _plain_numbers(cells: list[str], marks: list[str]) -> NDArray[np.float64] | None:
     """The values, if every cell is a finite number with the file's decimal mark and no grouping."""
     written = "".join(cells)
@@ -134,10 +140,9 @@ class Sheet:
     def text(self, column: int, required: bool = True) -> list[str]:
         """The cells without padding. A damaged one is refused, and so is an empty one if `required`."""
         cells = self.raw(column)
-        written = "".join(cells)
-        if not (written.isascii() and written.isprintable()) or " " in written or "#" in written:
+        if not _are_bare_words(cells):
             cells = [self.clean(cell, row, column) for row, cell in enumerate(cells)]
-        if required and "" in cells:
+        if required and not all(cells):
             raise self.error(
                 cells.index(""), f"{self.title(column)} is empty", "Fill it in, or remove the row"
             )

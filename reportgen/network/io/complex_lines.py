@@ -12,16 +12,15 @@ from typing import Literal, NamedTuple
 
 from reportgen.core.tables.shape import DIGITS, counts_rows, most
 from reportgen.core.tables.sheet import is_number
-from reportgen.network.io.ids import UNIPROT, split_list
+from reportgen.network.io.ids import ACCESSION, split_list
 
-LineLayout = Literal["members", "named", "scored", "named-scored", "gmt"]
+LineLayout = Literal["members", "named", "scored", "named-scored", "gmt", "columns"]
 # The ends of a line from which each layout takes a cell that is no member: 0 is the first, −1 the last.
 MARGINS = {"members": (), "named": (0,), "scored": (-1,), "named-scored": (0, -1), "gmt": (0, 0)}
 NAME = re.compile(r"(?i)\s|:$|complex|^(cluster|module|community)|^(cpx|group|set)[\W_]\d")
 DESCRIPTION = re.compile(
     r"://|[a-z]{3}\s|\s[a-z]{2}|(?i:^(na|n/a|none|null|desc|description|complex|cluster|-|)$)"
 )
-ACCESSION = re.compile(rf"{UNIPROT}|Y[A-P][LR]\d{{3}}[CW](-[A-Z])?|Q0\d{{3}}|ENS[A-Z]*\d{{11}}(\.\d+)?")
 FRACTION = re.compile(r"-?\d*[.,]\d*[1-9]\d*([eE][-+]?\d+)?|[\d.]+[eE]-\d+")
 LIST_ITEM = re.compile(r"(?:(\d+)[.)]|[-*•])(?: +(.+))?")  # its number, and what follows in the cell
 MANY = 10  # lines, in which a pattern is no accident

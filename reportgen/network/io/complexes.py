@@ -3,19 +3,19 @@
 import math
 import re
 from collections import Counter
-from itertools import compress, dropwhile, product
+from itertools import compress, product, zip_longest
 from pathlib import Path
 from typing import NamedTuple, get_args
 
 from reportgen.core.errors import InputError, suggest
 from reportgen.core.files import MIB, PathLike
 from reportgen.core.tables.reader import TextTable
-from reportgen.core.tables.shape import are_names, most
-from reportgen.core.tables.sheet import Sheet, is_number, number, shown, simple
+from reportgen.core.tables.shape import most
+from reportgen.core.tables.sheet import number, shown
 from reportgen.network.io import complex_lines
 from reportgen.network.io.complex_lines import IsProtein, LineLayout
+from reportgen.network.io.complex_shapes import BLOCKS, COLUMNS, LINES, PHRASE, find_shape, split_blocks
 from reportgen.network.io.formats import (
-    COMPLEX,
     COMPLEXES,
     LISTS,
     MAX_ENTRIES,
@@ -31,10 +31,8 @@ from reportgen.network.io.ids import MISSING, aligned_ids, parent, split_list, u
 
 MAX_BYTES = 128 * MIB
 MAX_VARIANTS = 1_000  # of one complex; beyond, as in a ribosome, it stays one complex with all its paralogues
-LINES = "one complex per line"
 NOT_A_PROTEIN = re.compile(r"CHEBI:|URS[0-9A-F]{10}|CPX-|EBI-")
 UNASSIGNED = (*MISSING, "NA", "-1")  # in place of a cluster, as R and scikit-learn write it
-PHRASE = re.compile(r" [a-z]{3}")
 # What to do about a file that leaves its layout open, by the role of the file.
 LAYOUTS = ", ".join(f"`{name}`" for name in get_args(LineLayout))
 REMEDIES = {
@@ -56,6 +54,7 @@ class Complex(NamedTuple):
     readings: list[list[str]]
     name: str = ""
     organism: str = ""
+    synonyms: tuple[str, ...] = ()  # for each member, its other gene names, as CORUM lists them
 
 
 class Catalogue(NamedTuple):
@@ -93,10 +92,11 @@ def parse_complexes(
     if columns:
         found = found.with_columns(PAIRS, ("members", "complex"), columns, "complex_columns")
     elif not found.title:
-        layout = layout or _headed_layout(table)
-        found = _without_headings(table, layout, is_protein, REMEDIES[role])
+        found, layout = find_shape(table, layout, is_protein, REMEDIES[role])
     if found.roles:
         title, complexes, merits = _from_columns(found, organism, is_protein, counts)
+    elif found.title in (COLUMNS, BLOCKS):
+        title, complexes, merits = _from_stacks(found, is_protein, counts)
     else:
         title, complexes, merits = _from_lines(found, layout, is_protein, REMEDIES[role], counts)
 
@@ -166,6 +166,7 @@ def _from_columns(
             [" ".join(cell.split()) for cell in found.cells(sheet, role)]
             for role in ("complex", "name", "organism", *merit_roles)
         )
+        synonyms = found.cells(sheet, "synonyms")
         for row in found.wanted_rows(sheet, organism, counts):
             variants = (
                 _variants(main[row], counts)
@@ -180,7 +181,8 @@ def _from_columns(
                     continue
                 readings = _readings(members, [column[row] for column in others])
                 key = (keys[row], organisms[row]) if joined else (sheet.lines[row], variant)
-                empty = Complex([[] for _ in readings], names[row] or keys[row], organisms[row])
+                other_names = tuple(aligned_ids(synonyms[row], len(members))) if synonyms[row] else ()
+                empty = Complex([[] for _ in readings], names[row] or keys[row], organisms[row], other_names)
                 for known, more in zip(complexes.setdefault(key, empty).readings, readings):
                     known += more
                 merits.setdefault(key, set()).add(tuple(cells[row] for cells in merit_cells))
@@ -193,69 +195,24 @@ def _from_columns(
     return _Read(found.title, list(complexes.values()), dict(zip(merit_roles, map(list, zip(*per_complex)))))
 
 
-def _headed_layout(table: TextTable) -> LineLayout | None:
-    """The header `Complex, Subunit 1, Subunit 2, …` says that each line starts with a name."""
-    for row in table.rows[:5]:
-        headings = list(map(simple, row.cells))
-        others = [h for h in headings if not re.fullmatch(r"(subunit|member|protein|gene)\d+", h)]
-        has_name = any(heading in (*COMPLEX.split(), "name") for heading in others)
-        if has_name and len(others) < len(headings):
-            if others == headings[:1]:
-                return "named"
-            remedy = "Keep only the complex's name, first, and its members"
-            raise InputError("has other columns beside those of the members", remedy, table.path, row.line)
-    return None
-
-
-def _without_headings(
-    table: TextTable, layout: LineLayout | None, is_protein: IsProtein | None, remedy: str
-) -> Format:
-    """A file with no known headings holds pairs, or else one complex per line, which has no roles."""
-    rows = table.rows
-    titled = re.compile(r"\s|:$|^sep=").search
-    if not most([titled(row.cells[0]) for row in rows]):
-        rows = list(dropwhile(lambda row: titled(row.cells[0]) and not _lists_ids(row.cells), rows))
-    elif most([row.cells[1:] for row in rows]):
-        rows = list(dropwhile(lambda row: len(row.cells) == 1, rows))
-    header = rows[0].cells if len(rows) > 1 and are_names(rows[0].cells, rows[1].cells) else []
-    body = table.below(None, rows[bool(header)].line)
-    sample = body.sample()
-    if layout:
-        return Format(body, LINES, {})
-    if sample.width == 2 and (group := _column_of_complexes(sample, is_protein, remedy)) is not None:
-        return Format(body, PAIRS, {"members": 1 - group, "complex": group})
-    if (
-        len(header) > 1
-        and len(sample.widths) == 1
-        and not any(split_list(cell)[1:] and not PHRASE.search(cell) for cell in sample.cells[0])
-        and not any(re.search(r"\d|(?i:b)$", h) for h in header[1:])
-    ):
-        raise InputError(f"has the unknown headings {shown(', '.join(header))}", remedy, table.path)
-    return Format(body, LINES, {})
-
-
-def _lists_ids(cells: list[str]) -> bool:
-    """Whether a line that starts like a title goes on like a complex."""
-    return len(cells) > 2 and not any(re.search(r"\s", cell) for cell in cells[1:])
-
-
-def _column_of_complexes(sample: Sheet, is_protein: IsProtein | None, remedy: str) -> int | None:
-    """Of two columns, the one that repeats; None if the rows are dimers, few of which share a protein."""
-    columns = [sample.raw(0), sample.raw(1)]
-    repeats = [sum(n for n in Counter(cells).values() if n > 1) for cells in columns]
-    if set(columns[0]) & set(columns[1]) or max(repeats) < 0.8 * len(sample):
-        return None
-    group = int(len(set(columns[1])) <= len(set(columns[0])))
-    if most([split_list(cell)[1:] for cell in columns[1 - group]]):
-        return None  # lists of members beside a size or a score
-    names = sorted(set(columns[group]))
-    if all(map(complex_lines.ACCESSION.fullmatch, names)):
-        return None
-    if is_protein and all(map(is_protein, names)) and not all(map(is_number, names)):
-        raise sample.error(
-            0, f"{shown(columns[group][0])} may be a complex, or one protein of a dimer", remedy
+def _from_stacks(found: Format, is_protein: IsProtein | None, counts: Counter[str]) -> _Read:
+    """Each column, or each block of lines, holds a name and then the members."""
+    rows: list[tuple[int, list[str]]] = []
+    for sheet in found.body.sheets():
+        rows += zip(sheet.lines, sheet.rows())
+        counts["rows read"] += len(sheet)
+        check_limit(
+            len(rows) * (sheet.width if found.title == COLUMNS else 1), MAX_ENTRIES, "entries", found.path
         )
-    return group
+    if found.title == COLUMNS:
+        stacks = [list(column) for column in zip_longest(*(cells for _, cells in rows), fillvalue="")]
+    else:
+        stacks = split_blocks(rows, is_protein, found.path)
+    complexes = [
+        Complex([[member for cell in cells for member in _members(cell, is_protein)]], name)
+        for name, *cells in stacks
+    ]
+    return _Read(found.title, [one for one in complexes if one.readings[0]], {})
 
 
 def _from_lines(

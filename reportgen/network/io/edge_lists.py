@@ -5,10 +5,20 @@ from itertools import permutations
 from pathlib import Path
 
 from reportgen.core.errors import InputError
-from reportgen.core.tables.shape import COLUMN_NAME, commonest, counts_rows, is_index, may_be_a_header, most
+from reportgen.core.tables.shape import (
+    COLUMN_NAME,
+    ONE_HEADER,
+    commonest,
+    counts_rows,
+    is_index,
+    is_second_header,
+    may_be_a_header,
+    most,
+)
 from reportgen.core.tables.sheet import Sheet, is_number, shown, simple
 from reportgen.network.io import misfits
 from reportgen.network.io.formats import Columns, Format
+from reportgen.network.io.ids import may_be_genes
 
 EDGE_LIST, CYTOSCAPE = "edge list", "Cytoscape edge table"
 ASK = (
@@ -28,6 +38,7 @@ NOT_A_WEIGHT = (
     rf"{SMALLER_IS_STRONGER}|^[pqe]$|pubmed|pmid|year|tax|organism|rank|index|id$"
     r"|^(replicate|rep|batch|run|plate|experiment|length|mw)$|kda$"
 )
+SYMBOL_OR_NUMBER = re.compile(r"[A-Z][A-Z\d]{2,7}|\d+")
 ARROW = re.compile(r"<?[-=–—]+>?|[→↔]")
 RELATION_HEADINGS = (
     "interaction",
@@ -47,8 +58,9 @@ def choose(found: Format, columns: Columns, header: bool | None) -> Format:
     sample = found.body.sample()
     if not found.title and not columns:
         misfits.check_kind_of_table(found.body.table)
-    if header is None and not found.title and not sample.header:
-        _check_first_row(sample)
+    if not found.title:
+        by_heading = any(not str(name).isdigit() for name in columns)
+        _check_first_rows(found, header_stated=header is not None or (by_heading and bool(sample.header)))
     if not found.title and (relation := sample.find(*RELATION_HEADINGS)) is not None:
         found = found._replace(roles={"type": relation})
     if columns:
@@ -75,12 +87,26 @@ def choose(found: Format, columns: Columns, header: bool | None) -> Format:
     return Format(found.body, EDGE_LIST, found.roles | {"a": a, "b": b} | weight)
 
 
-def _check_first_row(sample: Sheet) -> None:
-    if may_be_a_header(sample.cells):
-        cause = f"{shown(' '.join(sample.cells[0]))} may be a header or the first pair of proteins"
-        raise sample.error(
-            0, cause, "Say which with `header: yes` or `header: no` (--header yes, --header no)"
-        )
+def _check_first_rows(found: Format, header_stated: bool) -> None:
+    """Refuse a row that may be either headings or a pair of proteins."""
+    sample = found.body.sample()
+    first, line = sample.cells[0], sample.lines[0]
+    if sample.header and is_second_header(sample.cells):
+        raise sample.error(0, f"{shown(' '.join(first))} may be a second row of headings", ONE_HEADER)
+    if not header_stated and (_may_be_a_pair(sample) if sample.header else may_be_a_header(sample.cells)):
+        first, line = (sample.header, found.body.start - 1) if sample.header else (first, line)
+        cause = f"{shown(' '.join(first))} may be a header or the first pair of proteins"
+        remedy = "Say which with `header: yes` or `header: no` (--header yes, --header no)"
+        raise InputError(cause, remedy, sample.path, line)
+
+
+def _may_be_a_pair(sample: Sheet) -> bool:
+    """Whether the header is like `ID1 ID2` above gene names, or like `TP53 MDM2` above Entrez ids."""
+    ends, others = sample.header[:2], range(2, len(sample.header))
+    if any(sample.is_numeric(c) and not is_number(sample.header[c]) for c in others):
+        return False
+    symbols = all(SYMBOL_OR_NUMBER.fullmatch(cell) and not COLUMN_NAME.match(simple(cell)) for cell in ends)
+    return (symbols and sample.is_numeric(0)) or may_be_genes(sample.header, sample.raw(0) + sample.raw(1))
 
 
 def _stated(found: Format, columns: Columns) -> Format:

@@ -101,7 +101,7 @@ COMPLEXES = (
     Layout("ComplexTab", {
         "members": "expandedparticipantlist identifiersandstoichiometryofmoleculesincomplex",
         **ABOUT_COMPLEX}),
-    Layout("CORUM", {**CORUM, **ABOUT_COMPLEX}),
+    Layout("CORUM", {**CORUM, "synonyms?": "subunitsgenenamesyn subunitsgenenamesynonyms", **ABOUT_COMPLEX}),
     Layout("MCODE", {"members": "nodeids", **ABOUT_COMPLEX, "rank": "cluster complex"}),
     Layout(LISTS, {
         "members": "members subunits proteins genes orfs uniprotaccs proteinnames", "members_2?": "genenames",

@@ -4,11 +4,15 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from reportgen.core.tables.sheet import simple
+from reportgen.core.tables.shape import COLUMN_NAME
+from reportgen.core.tables.sheet import is_number, simple
 from reportgen.core.tables.table import FORMULA_STARTS
 
 MISSING = ("", "-", "None", "null", "nan")
 UNIPROT = r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2}"
+ACCESSION = re.compile(rf"{UNIPROT}|Y[A-P][LR]\d{{3}}[CW](-[A-Z])?|Q0\d{{3}}|ENS[A-Z]*\d{{11}}(\.\d+)?")
+# Names of columns that are also genes: human ID1 and PPIA, yeast VAR1, plant COL1, viral ORF1, P1 and V1.
+GENE_OR_HEADING = re.compile(r"(?i)(id|orf|var|col|ppi|[vxp])[ab\d]")
 ISOFORM = re.compile(rf"({UNIPROT})-(?:PRO_)?\d+")
 VERSIONED = re.compile(r"(ENS[A-Z]*\d{11}|[ANWXY][MP]_\d{6,}|AT[1-5CM]G\d{5})\.\d+")
 ONE_WORD = re.compile(r"[\w.-]*")
@@ -54,6 +58,18 @@ def spellings(name: str) -> list[str]:
     forms = [name, *filter(None, name.split("|")[1:]), bare]
     plain = [found[1] if (found := VERSIONED.fullmatch(form)) else parent(form) for form in forms]
     return list(dict.fromkeys(forms + plain))
+
+
+def may_be_genes(headings: Sequence[str], ids: Sequence[str]) -> bool:
+    """Whether seeming headings, such as `ID1 ID2`, could be genes among these `ids`.
+
+    They could not among accessions or numbers, nor in a letter case that no id has.
+    """
+    names = [heading for heading in headings if COLUMN_NAME.fullmatch(simple(heading))]
+    cases = {(i.isupper(), i.islower()) for i in ids if i and not ACCESSION.fullmatch(i) and not is_number(i)}
+    return bool(names) and all(
+        GENE_OR_HEADING.fullmatch(name) and (name.isupper(), name.islower()) in cases for name in names
+    )
 
 
 def unguarded(cell: str) -> str:

@@ -1,42 +1,34 @@
-"""Further networks and catalogues, rewritten in the ids of the first network."""
+"""Several networks, rewritten in common ids."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from reportgen.core.files import PathLike
+from reportgen.core.tables.shape import most
 from reportgen.network.graph import Network, merge
-from reportgen.network.io.complexes import Catalogue, Complex
-from reportgen.network.io.formats import Report
-from reportgen.network.io.ids import Protein
-from reportgen.network.io.matcher import Matcher, check_shared
+from reportgen.network.io.ids import ACCESSION, Protein
+from reportgen.network.io.matcher import LEAST_SHARED, Matcher, check_shared
 from reportgen.network.io.names import Names
 from reportgen.network.io.networks import NetworkFile
-
-# The least share of proteins that a file must have in common with the network. It is not zero because
-# a protein with no gene name is listed by its ORF either way; few of those are in known complexes.
-LEAST_SHARED = 0.05
-LEAST_OF_AN_ORGANISM = 0.1  # see `_of_the_networks_organisms`
 
 
 def with_common_ids(
     files: Sequence[NetworkFile], tables: Sequence[Names], paths: Sequence[PathLike]
 ) -> tuple[list[Network], list[Protein]]:
     """The networks, each protein under its id in the first one that has it; and their other ids."""
-    networks, described = [files[0].network], files[0].proteins
-    for file in files[1:]:
-        matcher = Matcher(sorted({name for one in networks for name in one.proteins}), described, tables)
-        renamed = _common_ids(file, matcher)
+    if len(files) == 1:
+        return [files[0].network], files[0].proteins
+    networks: list[Network] = []
+    described: list[Protein] = []
+    for file, renamed in zip(files, _named_as_first_given(_identities(files, tables))):
         distinct = sorted(set(renamed.values()))
         a, b = np.searchsorted(distinct, list(renamed.values()))[file.network.edges].T
         networks.append(merge(distinct, a, b, file.network.weights)[0])
         described = _with_aliases(described, file.proteins, renamed)
         if len(distinct) < len(renamed):
             file.report.counts["ids joined to another of the same protein"] = len(renamed) - len(distinct)
-    if len(files) == 1:
-        return networks, described
 
     holders = Counter(name for network in networks for name in network.proteins)
     for network, file, path in reversed(list(zip(networks, files, paths))):
@@ -44,6 +36,37 @@ def with_common_ids(
         check_shared(set(network.proteins), elsewhere, LEAST_SHARED, path, file.network.proteins)
         file.report.counts["proteins also in another network"] = len(elsewhere.intersection(network.proteins))
     return networks, [protein for protein in described if protein.ids[0] in holders]
+
+
+def _identities(files: Sequence[NetworkFile], tables: Sequence[Names]) -> list[dict[str, str]]:
+    """For each network, its ids as ones that all share. The order of the files changes no match."""
+    identities: dict[int, dict[str, str]] = {}
+    described: list[Protein] = []
+    for n in sorted(range(len(files)), key=lambda n: _turn(files[n].network)):
+        if earlier := sorted({name for renamed in identities.values() for name in renamed.values()}):
+            identities[n] = _common_ids(files[n], Matcher(earlier, described, tables))
+        else:
+            identities[n] = {name: name for name in files[n].network.proteins}
+        described = _with_aliases(described, files[n].proteins, identities[n])
+    return [identities[n] for n in range(len(files))]
+
+
+def _turn(network: Network) -> tuple[bool, int, list[str]]:
+    """Networks of gene names are matched first, since they meet without a table; then the larger."""
+    by_accession = most([name.isdigit() or ACCESSION.fullmatch(name) for name in network.proteins])
+    return by_accession, -len(network.edges), network.proteins
+
+
+def _named_as_first_given(identities: list[dict[str, str]]) -> list[dict[str, str]]:
+    """The same matches, each under its id in the first network that has it, unless that id is another's."""
+    taken = {shared for renamed in identities for shared in renamed.values()}
+    shown: dict[str, str] = {}
+    for renamed in identities:
+        for own, shared in renamed.items():
+            if shared not in shown:
+                shown[shared] = shared if own in taken else own
+                taken.add(own)
+    return [{own: shown[shared] for own, shared in renamed.items()} for renamed in identities]
 
 
 def _common_ids(file: NetworkFile, matcher: Matcher) -> dict[str, str]:
@@ -68,67 +91,3 @@ def _with_aliases(earlier: list[Protein], further: list[Protein], renamed: dict[
         aliases = {*known.aliases, *protein.ids, *protein.aliases} - {name}
         described[name] = Protein((name,), tuple(sorted(aliases)), known.label or protein.label)
     return list(described.values())
-
-
-class Sets(NamedTuple):
-    """The complexes or clusters of one file."""
-
-    names: dict[frozenset[str], str]  # the distinct sets in the network's ids, in order, each with its name
-    ranked: bool
-    genes: dict[str, str]  # the gene names that the file gives
-    report: Report | None
-
-    def numbered(self, number: dict[str, int]) -> list[tuple[int, ...]]:
-        return [tuple(sorted(number[name] for name in members)) for members in self.names]
-
-
-def match_sets(matcher: Matcher, catalogue: Catalogue, path: PathLike) -> Sets:
-    """A catalogue in the network's ids. Its report gains what was matched."""
-    complexes = [catalogue.complexes[i] for i in catalogue.ranking or range(len(catalogue.complexes))]
-    ours = _of_the_networks_organisms(matcher, complexes)
-    readings = [
-        {name for members in reading for name in members} for reading in zip(*(c.readings for c in ours))
-    ]
-    way, translated = matcher.best(readings, LEAST_SHARED, path)
-    names: dict[frozenset[str], str] = {}
-    genes: dict[str, str] = {}
-    single = 0
-    for one in ours:
-        members = [translated[name] for name in one.readings[way]]
-        if catalogue.genes:
-            given = zip(members, one.readings[catalogue.genes], one.readings[0])
-            genes.update((member, gene) for member, gene, main in given if gene != main)
-        if len(key := frozenset(members)) > 1:
-            names[key] = min(names.get(key, one.name), one.name)
-        else:
-            single += 1
-
-    dropped = {
-        "complexes dropped: an organism that the network is not of": len(complexes) - len(ours),
-        "complexes dropped: one protein": single,
-        "complexes dropped: repeats": len(ours) - single - len(names),
-    }
-    counts, proteins = catalogue.report.counts, set(translated.values())
-    counts.update({reason: n for reason, n in dropped.items() if n})
-    counts["members in the network"] = len(proteins & matcher.ids)
-    counts["members not in the network"] = len(proteins - matcher.ids)
-    return Sets(names, catalogue.ranking is not None, genes, catalogue.report)
-
-
-def _of_the_networks_organisms(matcher: Matcher, complexes: list[Complex]) -> list[Complex]:
-    """The complexes of the organism that has most of the network's proteins, where a catalogue has several.
-
-    Another organism stays if it adds a fair share of further ones, as in a network of a host and its virus.
-    """
-    if len({one.organism for one in complexes}) == 1:
-        return complexes
-    ids: dict[str, set[str]] = defaultdict(set)
-    for one in complexes:
-        ids[one.organism].update(*one.readings)
-    found = {
-        o: set(filter(None, (matcher.find(p, any_case=False) for p in names))) for o, names in ids.items()
-    }
-    main = max(sorted(found), key=lambda organism: len(found[organism]))
-    least = LEAST_OF_AN_ORGANISM * len(found[main])
-    kept = {"", main, *(organism for organism in found if len(found[organism] - found[main]) >= least)}
-    return [one for one in complexes if one.organism in kept]

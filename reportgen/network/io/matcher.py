@@ -8,6 +8,9 @@ from reportgen.core.tables.sheet import shown
 from reportgen.network.io.ids import Protein, spellings
 from reportgen.network.io.names import Names
 
+# The least share of proteins that a file must have in common with the network. It is not zero because
+# a protein with no gene name is listed by its ORF either way; few of those are in known complexes.
+LEAST_SHARED = 0.05
 LINK = "Give a table that links the two kinds of id as `names` (--names)"
 
 

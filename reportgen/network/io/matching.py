@@ -15,7 +15,8 @@ from reportgen.network.io.complexes import parse_complexes
 from reportgen.network.io.domains import parse_domains
 from reportgen.network.io.formats import Columns, Report, listed
 from reportgen.network.io.ids import Protein
-from reportgen.network.io.joining import Sets, match_sets, with_common_ids
+from reportgen.network.io.joining import with_common_ids
+from reportgen.network.io.matched_sets import Sets, match_sets
 from reportgen.network.io.matcher import Matcher
 from reportgen.network.io.names import Names, parse_names
 from reportgen.network.io.networks import parse_network

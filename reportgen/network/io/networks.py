@@ -3,6 +3,7 @@
 import re
 from array import array
 from collections import Counter, defaultdict
+from functools import partial
 from itertools import compress, count
 from typing import NamedTuple
 
@@ -37,6 +38,7 @@ STRING = "STRING download"
 ITSELF = "rows dropped: a protein with itself"
 LIGHT = "dropped: weight below {:g}"
 CONTAMINANT = re.compile(r"(^|;)((CON|REV)__|(contam|rev)_(sp|tr)\|)")  # as MaxQuant and FragPipe mark them
+TAXON, TAXON_PREFIXED = re.compile(r"^\d+\."), re.compile(r"\d{3,}\.[A-Za-z]")
 MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 DATE = re.compile(rf"\d\d?-{MONTH}|{MONTH}-\d\d|\d{{4}}-\d\d-\d\d.*|\d\d?/\d\d?/\d{{2,4}}")
 Pairs = NDArray[np.int32]  # 2 × rows
@@ -95,7 +97,7 @@ def parse_network(
     counts["pairs with conflicting weights"] = conflicts
     spellings = len(network.proteins) - len(set(map(str.casefold, network.proteins)))
     counts["ids kept apart from another that differs only in letter case"] = spellings
-    dates = sum(bool(DATE.fullmatch(name)) for name in network.proteins)
+    dates = len(list(filter(DATE.fullmatch, network.proteins)))
     counts["ids that a spreadsheet seems to have turned into dates"] = dates
     noted = dict(+counts)
     if min_weight and not counts[LIGHT.format(min_weight)]:
@@ -137,7 +139,9 @@ def _collect(file: Format, organism: str | int | None, negative_allowed: bool, c
     for block in file.body.sheets():
         found, sheet = interactions.one_pair_per_row(file, block)
         ends = {end: interactions.proteins(found, sheet, end) for end in "ab"}
-        pairs = np.array([np.fromiter(map(numbers.__getitem__, names), np.int32) for names in ends.values()])
+        pairs = np.array(
+            [np.fromiter(map(numbers.__getitem__, names), np.int32, len(names)) for names in ends.values()]
+        )
         counts["rows read"] += len(sheet)
         keep = np.ones(len(sheet), bool)
         _drop(keep, pairs.min(axis=0) < 0, NOT_A_PAIR, counts)
@@ -206,15 +210,16 @@ def _without_contaminants(rows: Rows, counts: Counter[str]) -> Rows:
 def _members(found: Format, rows: Rows, counts: Counter[str]) -> list[list[str]]:
     """The proteins that each name stands for: one, or those of a group such as `HBA1;HBA2`."""
     names = rows.names
-    if found.title == STRING or most([re.match(r"\d{3,}\.[A-Za-z]", name) for name in names]):
-        short = [re.sub(r"^\d+\.", "", name) for name in names]
+    if found.title == STRING or most(list(map(TAXON_PREFIXED.match, names))):
+        short = list(map(partial(TAXON.sub, ""), names))
         names = short if len(set(short)) == len(short) else names  # else only the taxon tells two apart
     if found.title == "SAINTexpress":  # a bait that goes by its gene name is the prey of that gene
         preys = {prey.label: name for name, prey in sorted(rows.described.items(), reverse=True)}
         names = [name if name in rows.described else preys.get(name, name) for name in names]
-    listed = [split_group(name) or [name] for name in names]
-    members = [list(dict.fromkeys(map(parent, group))) for group in listed]
-    isoforms = {name for group in listed for name in group if parent(name) != name}
+    listed = {name: split_group(name) or [name] for name in names if ";" in name or "-" in name}
+    parents = {name: list(dict.fromkeys(map(parent, group))) for name, group in listed.items()}
+    members = [parents.get(name) or [name] for name in names]
+    isoforms = {name for group in listed.values() for name in group if parent(name) != name}
     counts["isoforms and processed chains read as their protein"] = len(isoforms)
     counts["protein groups read as one of their members"] = sum(len(group) > 1 for group in members)
     return members
@@ -225,6 +230,8 @@ def _leaders(members: list[list[str]]) -> list[str]:
 
     So `A;B`, `B;A` and `C;A;B` meet in A, but `A;X` and `B;X`, which only share a minor member, stay apart.
     """
+    if all(len(group) == 1 for group in members):
+        return [name for [name] in members]
     led_by = defaultdict(list)
     for group in members:
         led_by[group[0]].append(set(group))
@@ -253,7 +260,8 @@ def _described(rows: Rows, members: list[list[str]], leaders: list[str]) -> list
     """The gene names and other ids that the file gives, among them the other members of a group."""
     labels: dict[str, str] = {}
     aliases: dict[str, set[str]] = defaultdict(set)
-    for name, group, leader in sorted(zip(rows.names, members, leaders)):
+    entries = zip(rows.names, members, leaders)
+    for name, group, leader in sorted(one for one in entries if one[1][1:] or one[0] in rows.described):
         if len(group) > 1:
             aliases[leader].update(group)
         if protein := rows.described.get(name):
