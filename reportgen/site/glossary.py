@@ -15,6 +15,7 @@ class Term(NamedTuple):
     meaning: str
     spelt: str = ""  # what an abbreviation stands for
     forms: tuple[str, ...] = ()  # other ways in which pages write it
+    not_after: tuple[str, ...] = ()  # words after which it means something else
 
     @property
     def anchor(self) -> str:
@@ -39,7 +40,7 @@ class Glossary:
 
         def linked(match: re.Match[str]) -> str:
             term = self.terms[match[1]]
-            if term in seen:
+            if term in seen or match.string[: match.start()].rstrip().lower().endswith(term.not_after):
                 return match[0]
             seen.add(term)
             link = f'<a class="term" href="{root}glossary.html#{term.anchor}">{match[0]}</a>'

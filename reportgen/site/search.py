@@ -97,6 +97,7 @@ def index_script(site: StoredSite) -> bytes:
     index = {
         "proteins": [vars(table) for table in distinct],
         "rankings": [_ranking(*one, distinct.index(table)) for one, table in zip(found.items(), tables)],
+        "databases": [database._asdict() for database in DATABASES],
         "interfaces": list(_interfaces(site)),
     }
     return f"const searchIndex = {json.dumps(index, separators=(',', ':'))};\n".encode()

@@ -119,14 +119,35 @@ function interfacesNamed(name) {
   return [element("h3", {}, `Structures with this name${shown}`), table("Structures", found.slice(0, MOST_INTERFACES), columns)];
 }
 
-function answerName(name) {
+// Papers write Rad51p, and databases sp|P04637|P53_HUMAN, 4932.YER095W, ENSG00000141510.16 or the isoform P04637-2.
+const DECORATIONS = [/^(?:sp|tr)\|([^|]+)\|.*$/i, /^\d+\.(.+)$/, /^(.+)\.\d+$/, /^([A-Z]\d[A-Z\d]{4,8})-\d+$/i, /^([a-z]{3}\d+)p$/i];
+const isKnown = (name) => rankings.some((ranking) => ranking.find(name).length);
+const plainName = (name) =>
+  isKnown(name) ? name : DECORATIONS.map((pattern) => name.match(pattern)?.[1]).find((plain) => plain && isKnown(plain)) ?? name;
+
+// A name can be missing because the site lacks names of its kind, and then the protein may well be there.
+function doubt(name) {
+  const linked = rankings.flatMap((ranking) => ranking.databases.map((database) => database.name));
+  const kind = searchIndex.databases.find((database) => new RegExp(database.pattern).test(name.toUpperCase()));
+  const proteins = [...rankings[0].proteins.values()];
+  const unnamed = proteins.filter((protein) => protein.gene === protein.protein);
+  if (kind && !linked.includes(kind.name)) {
+    return `If it is an id from ${kind.name}, the site has none of those: try a name like ${proteins[0].gene}.`;
+  }
+  if (!kind && rankings.every((ranking) => ranking.databases.some((database) => !database.by_alias)) && unnamed.length) {
+    return `${count(unnamed.length)} of the ${count(proteins.length)} proteins have no gene name here, and are found by an id like ${unnamed[0].protein}.`;
+  }
+}
+
+function answerName(typed) {
+  const name = plainName(typed);
   // A name that one ranking knows also finds that protein, by its id, in a ranking that has no names.
   const direct = rankings.map((ranking) => ranking.find(name));
   const ids = [...new Set(direct.flat().map((protein) => protein.protein))];
   const structures = interfacesNamed(name);
   if (!ids.length) {
     const where = rankings.length > 1 ? "any network of this site" : "the network";
-    return [element("h2", {}, name), paragraph(`${name} is not in ${where}, by id, gene name or alias.`), suggestions(name), structures];
+    return [element("h2", {}, name), paragraph(`${name} is not in ${where}, by id, gene name or alias. `, !structures && doubt(name)), suggestions(name), structures];
   }
   const sections = rankings.map((ranking, k) => {
     const found = direct[k].length ? direct[k] : ids.flatMap((id) => ranking.proteins.get(id) ?? []);
@@ -138,8 +159,7 @@ function answerName(name) {
 
 // Several names are answered one by one, unless together they are one protein's alias.
 function answerQuery(query) {
-  const whole = rankings.some((ranking) => ranking.find(query).length);
-  return (whole ? [query] : query.split(/[\s,;]+/).filter(Boolean).slice(0, 20)).map(answerName);
+  return (isKnown(query) ? [query] : query.split(/[\s,;]+/).filter(Boolean).slice(0, 20)).map(answerName);
 }
 
 // Stored weights run through the pairs in order: first–second, first–third, and so on.

@@ -78,7 +78,12 @@ function makeSearchable(table, key) {
     for (const { cells } of found) cells.forEach((cell) => wanted.forEach((pattern) => mark(cell, pattern)));
     const part = whole || !found.size ? "" : " have this as part of a name; none has it whole";
     count.value = wanted.length ? `${found.size} of ${rows.length} rows${part}` : "";
-    table.dispatchEvent(new CustomEvent("searched", { bubbles: true, detail: box.value }));
+    // A ranking's table holds only its best rows, so the site's search may know more.
+    const lookup = table.querySelector("[data-rank]") && document.querySelector("[data-lookup]").dataset.lookup;
+    if (lookup && wanted.length) {
+      const href = lookup + encodeURIComponent(box.value);
+      count.append(". ", Object.assign(document.createElement("a"), { href, textContent: "Look it up at every rank" }));
+    }
     remember(key, box.value);
   }
   box.addEventListener("input", search);

@@ -13,6 +13,8 @@ from predictors import colabfold, three_models, write
 import reportgen
 from reportgen import store
 from reportgen.core.files import bundled
+from reportgen.core.tables.table import Table
+from reportgen.site.charts import contact_map
 from reportgen.structure.screening.sketch import sketch
 from reportgen.structure.simulate import moved
 
@@ -99,6 +101,25 @@ def test_barnase_sorts_by_value_and_its_hot_spots_are_the_strongest_tiles(shared
     table.get_by_role("button", name="Their sum").click()
     strongest = min(residues, key=lambda residue: residue["total"])
     assert table.locator("tbody td").first.inner_text() == strongest["label"]
+
+
+def test_a_wide_contact_map_is_cut_into_bands_that_fit_a_desk(shared, tmp_path, visit):
+    source = shared / "samples/structures/af2_multimer_RAF1_KSR1_MEK1.pdb.gz"
+    folder, tables = build(tmp_path, {source.name: source.read_bytes()})
+    widest = max(tables["contacts"].records(), key=lambda contact: contact["column"])
+    page, contacts = visit(folder / f"{widest['page']}.html"), tables["contacts"].where(page=widest["page"])
+    bands = page.locator("#table-contacts .scroll")
+    assert bands.count() > 1 and bands.evaluate_all("all => all.every(s => s.scrollWidth <= s.clientWidth)")
+    assert bands.locator(".canvas .area").count() == len(contacts.rows)
+
+
+def test_a_band_of_a_contact_map_has_only_the_rows_that_touch_it():
+    down, across = ([{"label": f"{side}{k}", "hot_spot": False} for k in range(3)] for side in "AB")
+    contacts = Table(["row", "column", "energy"], [[0, 0, -1], [2, 1, -2], [1, 2, -3], [2, 2, 1]])
+    plot = contact_map.plot(down, across, contacts, [1, 2])
+    assert [tick.label for axis in (plot.x, plot.y) for tick in axis.ticks] == ["B1", "B2", "A1", "A2"]
+    centres = {mark.label: np.mean(mark.strokes[0], axis=0).round().tolist() for mark in plot.marks}
+    assert centres == {"A2 with B1: -2": [0, 1], "A1 with B2: -3": [1, 0], "A2 with B2: 1": [1, 1]}
 
 
 def test_a_sketch_ignores_the_files_axes_and_faces_touch_when_closed():

@@ -2,12 +2,14 @@
 
 import json
 
+import predictors
 import pytest
 from ranking_inputs import dense, network_of, write_edges
 
 import reportgen
 from reportgen.core.tables.table import Table
 from reportgen.experiments.complex_ranking.lookup import mean_weights_between
+from reportgen.network.export.jobs import job_name
 from reportgen.network.sets import ProteinSets
 from reportgen.results import storage
 from reportgen.site import search
@@ -70,7 +72,9 @@ def cells(scope, column):
     return scope.locator(f"td:nth-child({column})").all_inner_texts()
 
 
-@pytest.mark.parametrize("name", ["YAL001C", "abc1", " old7 "])
+@pytest.mark.parametrize(
+    "name", ["YAL001C", "abc1", " old7 ", "Abc1p", "4932.YAL001C", "sp|YAL001C|ABC1_YEAST"]
+)
 def test_any_name_finds_the_sets_in_every_ranking_however_low_they_rank(page, site, name):
     text = look_up(page, site, name)
     assert "ABC1 (YAL001C) is in" in text and "ABC11 (9), YCR003W (8)" in text and "ABC11 (YBR" not in text
@@ -84,6 +88,43 @@ def test_any_name_finds_the_sets_in_every_ranking_however_low_they_rank(page, si
 def test_no_sets_is_told_from_no_such_protein(page, site):
     assert "YER005W is in the network, but in none of the" in look_up(page, site, "YER005W")
     assert "ABC is not in any network" in (text := look_up(page, site, "ABC")) and "ABC1, ABC11" in text
+
+
+def test_a_miss_says_which_names_the_site_lacks(page, site):
+    assert "an id from UniProt, the site has none of those" in look_up(page, site, "P06782")
+    assert "5 of the 7 proteins have no gene name here" in look_up(page, site, "XYZ9")
+    assert "here" not in look_up(page, site, "YPR999W")
+
+
+def test_the_tables_own_search_leads_on_to_every_rank(page, site):
+    page.goto((site / "trimers/index.html").as_uri())
+    page.fill(".search input", "YDR004C")
+    assert page.inner_text(".search output").startswith("0 of 1 rows")
+    follow(page, page.locator(".search output a"))
+    assert "YDR004C is in" in page.inner_text("#answer")
+
+
+def test_folded_candidates_cut_no_column_on_a_desk(browser, tmp_path):
+    name = "Protein_of_a_long_name_{}".format
+    write_edges(tmp_path / "edges", [(name(k), name(k + 1), 1.2345) for k in range(9)])
+    (tmp_path / "known").write_text(f"{name(0)} {name(1)} {name(2)}\n")
+    failed = predictors.three_models()[2]
+    predictors.write(tmp_path / "folded", predictors.colabfold([failed], job_name([name(0), name(1)])))
+    keys = {"network": "edges", "complexes": "known", "model": "bundled:ranking_model.json", "size": 2}
+    site = built(tmp_path, r={"kind": "complex-ranking", "predictions": "folded", **keys})
+    with browser.new_page(viewport={"width": 1280, "height": 800}) as desk:
+        desk.goto((site / "r/index.html").as_uri())
+        box = desk.locator(".scroll:has([data-rank])")
+        assert "folded A:B: no call" in box.inner_text()
+        assert box.evaluate("box => box.scrollWidth <= box.clientWidth + 1")
+
+
+def test_the_overview_says_if_the_method_was_chosen_on_this_network(shared, demo, tmp_path):
+    files = {"network": "collins2007.txt.gz", "complexes": "CYC2008_complex.tab"}
+    paths = {key: str(shared / "data/yeast" / file) for key, file in files.items()}
+    site = built(tmp_path, r={"kind": "complex-ranking", "size": 2, "compare": [], "repeats": 1, **paths})
+    assert "chosen by its scores on Collins" in (site / "index.html").read_text("utf-8")
+    assert "chosen by its scores" not in (demo / "index.html").read_text("utf-8")
 
 
 def test_a_name_stays_text(page, site):

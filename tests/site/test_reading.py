@@ -63,9 +63,9 @@ def test_each_claim_leads_to_a_table_or_figure(site, page):
         assert page.locator("figure:target").count() == 1, address
 
 
-def test_a_method_page_opens_with_its_idea_and_key_equations(site, page):
-    for slug in storage.read(site).methods:
-        page.goto((site / f"methods/{slug}.html").as_uri())
+def test_a_method_page_opens_with_its_idea_and_key_equations(demo, page):
+    for slug in storage.read(demo).methods:
+        page.goto((demo / f"methods/{slug}.html").as_uri())
         assert page.locator("h2").first.inner_text() == "The idea", slug
         assert page.evaluate("document.documentElement.scrollHeight") < 7000, slug
         page.locator(".key-equation a[href^='#']").first.click()
@@ -121,6 +121,18 @@ def test_a_term_is_spelt_out_once_and_only_in_running_text():
     assert re.sub("<a [^>]+>(.*?)</a>", r"[\1]", glossary.link(page, "")) == page.replace(
         "an SVM,", "an [SVM] (support vector machine),"
     ).replace("Dimers", "[Dimers]")
+
+
+def test_a_term_is_not_linked_where_it_means_something_else():
+    glossary = Glossary([Term("family", "Related interfaces.", not_after=("gene",))])
+    linked = glossary.link("<p>Gene family names. A family.</p>", "")
+    assert re.sub("<a [^>]+>(.*?)</a>", r"[\1]", linked) == "<p>Gene family names. A [family].</p>"
+
+
+def test_the_provenance_says_what_each_experiment_publishes(demo):
+    text = (demo / "provenance.html").read_text("utf-8")
+    assert text.count("Published from the inputs") == len(storage.read(demo).experiments)
+    assert "its five strongest edges" in text
 
 
 def test_every_line_has_its_own_style_and_the_range_suits_the_data():

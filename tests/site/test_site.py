@@ -78,7 +78,7 @@ def test_the_demo_has_every_kind_and_labels_what_is_simulated(demo):
     experiments = storage.read(demo).experiments
     assert {result.kind for result in experiments.values()} >= set(KINDS) - {"table-classification"}
     for name, result in experiments.items():
-        assert result.simulated == (result.kind != "interface-classification")
+        assert result.simulated == (result.kind not in ("interface-classification", "alanine-scan"))
         for path in (demo / name).glob("*.html"):
             assert ("Simulated data" in path.read_text("utf-8")) == result.simulated
     for name in ("index.html", "provenance.html", "claims.html", "methods/svm.html"):
@@ -114,6 +114,15 @@ def names(site):
     return sorted(path.relative_to(site).as_posix() for path in site.rglob("*.html"))
 
 
+def one_of_each_template(site):
+    """Method pages share a template, and so do the items of an experiment."""
+    first = {}
+    for name in names(site):
+        folder, _, file = name.rpartition("/")
+        first.setdefault(folder if folder and file != "index.html" else name, name)
+    return list(first.values())
+
+
 @pytest.mark.parametrize("served", [False, True], ids=["file", "sub-path"])
 def test_pages_load_cleanly_and_fit_a_phone(browser, site, address, served):
     base = address if served else f"{site.as_uri()}/"
@@ -123,40 +132,40 @@ def test_pages_load_cleanly_and_fit_a_phone(browser, site, address, served):
         page.on("pageerror", lambda error: problems.append(str(error)))
         page.on("requestfailed", lambda request: problems.append(request.url))
         page.on("request", lambda request: request.url.startswith(base) or problems.append(request.url))
-        for name in names(site):
+        for name in one_of_each_template(site) if served else names(site):
             page.goto(base + name)
             if page.evaluate("document.documentElement.scrollWidth") > 375:
                 problems.append(f"{name} scrolls sideways")
     assert problems == []
 
 
-def test_scripts_add_no_content(browser, site):
+def test_scripts_add_no_content(browser, demo):
     with browser.new_page() as scripted, browser.new_page(java_script_enabled=False) as bare:
-        for name in names(site):
-            if not name.startswith("methods/") or name.endswith("svm.html"):
-                words = []
-                for page in (scripted, bare):
-                    page.goto((site / name).as_uri())
-                    words.append(set(page.inner_text("main").split()))
-                assert words[0] - words[1] <= {"Search"}, name
+        for name in one_of_each_template(demo):
+            words = []
+            for page in (scripted, bare):
+                page.goto((demo / name).as_uri())
+                words.append(set(page.inner_text("main").split()))
+            assert words[0] - words[1] <= {"Search"}, name
 
 
 def test_axe_finds_nothing_serious_in_light_or_dark(browser, demo):
     if not (axe := os.environ.get("AXE_CORE")):
         pytest.skip("needs AXE_CORE, the path of axe-core's axe.min.js")
+    name, ranking = next(one for one in storage.read(demo).experiments.items() if "listed" in one[1].tables)
+    protein = ranking.tables["listed"].column("proteins")[0].split()[0]
+    answers = [f"search.html?q={protein}", f"search.html?in={name}&rank=1"]
+    # Axe takes its time over every row, and rows are alike.
+    run = """document.querySelectorAll("tbody tr:nth-child(n+13)").forEach(row => row.remove());
+        axe.run({resultTypes: ["violations"]}).then(results => results.violations)"""
     found = []
     for scheme, width in (("light", 1280), ("dark", 375)):
         with browser.new_page(color_scheme=scheme, viewport={"width": width, "height": 800}) as page:
-            for name in names(demo):
-                # The method pages come from one template, and axe takes many seconds on each.
-                if not name.startswith("methods/") or name.endswith(("index.html", "domain-kernel.html")):
-                    page.goto((demo / name).as_uri())
-                    page.add_script_tag(path=axe)
-                    violations = page.evaluate(
-                        "axe.run({resultTypes: ['violations']}).then(r => r.violations)"
-                    )
-                    serious = [v for v in violations if v["impact"] in ("serious", "critical")]
-                    found += [(name, scheme, v["id"], v["nodes"][0]["html"][:150]) for v in serious]
+            for address in one_of_each_template(demo) + answers:
+                page.goto(f"{demo.as_uri()}/{address}")
+                page.add_script_tag(path=axe)
+                serious = [one for one in page.evaluate(run) if one["impact"] in ("serious", "critical")]
+                found += [(address, scheme, one["id"], one["nodes"][0]["html"][:150]) for one in serious]
     assert found == []
 
 

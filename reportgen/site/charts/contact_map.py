@@ -28,20 +28,29 @@ def _axis(residues: Residues, down: bool) -> Axis:
     return Axis.of_names([residue["label"] for residue in residues], styles, down)
 
 
-def plot(down: Residues, across: Residues, contacts: Table) -> Plot:
-    """A residue has a `label` and `hot_spot`. A contact has its `row`, its `column`, its `energy`, and in
-    a prediction its `pae` and whether it is `confident`."""
-    marks = []
-    for contact in contacts.records():
-        row, column, energy = contact["row"], contact["column"], contact["energy"]
-        cell = box(column - HALF_CELL, column + HALF_CELL, row - HALF_CELL, row + HALF_CELL)
-        label = f"{down[row]['label']} with {across[column]['label']}: {energy}"
+def plot(down: Residues, across: Residues, contacts: Table, band: Sequence[int] = ()) -> Plot:
+    """The columns in `band`, or all of them, and the rows that touch them.
+
+    A residue has a `label` and `hot_spot`. A contact has its `row`, its `column`, its `energy`, and in
+    a prediction its `pae` and whether it is `confident`.
+    """
+    band = band or range(len(across))
+    shown = [contact for contact in contacts.records() if contact["column"] in band]
+    rows = sorted({contact["row"] for contact in shown})
+    marks, confident = [], []
+    for contact in shown:
+        x, y, energy = band.index(contact["column"]), rows.index(contact["row"]), contact["energy"]
+        label = f"{down[contact['row']]['label']} with {across[contact['column']]['label']}: {energy}"
         if contact.get("pae") is not None:
             label += f" (PAE {contact['pae']} Å)"
+        cell = box(x - HALF_CELL, x + HALF_CELL, y - HALF_CELL, y + HALF_CELL)
         marks.append(Mark("area", [cell], _style(energy), label))
-    description = f"{len(marks)} contacts between {len(down)} and {len(across)} residues"
+        if contact.get("confident"):
+            confident.append((x, y))
+    description = f"{len(marks)} contacts between {len(rows)} and {len(band)} residues"
     legend = [Mark("area", [], style, text) for style, text in LEGEND.items()]
-    if confident := [(one["column"], one["row"]) for one in contacts.records() if one.get("confident")]:
+    if confident:
         marks += [Mark("dots", [confident], "paper", width=7), Mark("dots", [confident], "c8", width=4)]
         legend.append(Mark("dots", [], "c8", "confident"))
-    return Plot("grid", description, _axis(across, False), _axis(down, True), marks, legend)
+    axes = _axis([across[k] for k in band], False), _axis([down[k] for k in rows], True)
+    return Plot("grid", description, *axes, marks, legend)
