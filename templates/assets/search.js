@@ -131,10 +131,12 @@ function doubt(name) {
   const kind = searchIndex.databases.find((database) => new RegExp(database.pattern).test(name.toUpperCase()));
   const proteins = [...rankings[0].proteins.values()];
   const unnamed = proteins.filter((protein) => protein.gene === protein.protein);
+  const named = proteins.find((protein) => protein.gene !== protein.protein) ?? proteins[0];
+  const idsAreNoGeneNames = rankings[0].databases.some((database) => !database.by_alias);
   if (kind && !linked.includes(kind.name)) {
-    return `If it is an id from ${kind.name}, the site has none of those: try a name like ${proteins[0].gene}.`;
+    return `If it is an id from ${kind.name}, the site has none of those: try a name like ${named.gene}.`;
   }
-  if (!kind && rankings.every((ranking) => ranking.databases.some((database) => !database.by_alias)) && unnamed.length) {
+  if (!kind && idsAreNoGeneNames && unnamed.length) {
     return `${count(unnamed.length)} of the ${count(proteins.length)} proteins have no gene name here, and are found by an id like ${unnamed[0].protein}.`;
   }
 }

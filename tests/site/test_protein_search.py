@@ -91,7 +91,7 @@ def test_no_sets_is_told_from_no_such_protein(page, site):
 
 
 def test_a_miss_says_which_names_the_site_lacks(page, site):
-    assert "an id from UniProt, the site has none of those" in look_up(page, site, "P06782")
+    assert "UniProt, the site has none of those: try a name like ABC1" in look_up(page, site, "P06782")
     assert "5 of the 7 proteins have no gene name here" in look_up(page, site, "XYZ9")
     assert "here" not in look_up(page, site, "YPR999W")
 
