@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
+from reportgen.core.arrays import run_starts
 from reportgen.network.baselines.sparse import Rows
 from reportgen.network.graph import Network
 
@@ -90,13 +91,12 @@ def grown_clusters(network: Network, affinity: Rows, weighted: bool) -> list[Clu
         ).stochastic()
         # eq: A(C, k) = frac{∑_{i ∈ C} s_i P_{i k}}{∑_{i ∈ C} s_i}
         reach = voters.times(affinity, lambda _: LEAST_PUSH)
-        reach = reach.where((reach.column != members[reach.row].T).all(axis=0))
         reach = reach.holding(reach.value.round(12))
-        best = reach.where(reach.value == reach.maxima()[reach.row])
         # The closest outside protein joins, unless it is much less close than the last one was.
         # eq: max_{k ∉ C} A(C, k) ≥ 0.6 A_{"last"}
-        best = best.where((np.diff(best.row, prepend=-1) > 0) & (best.value >= CUTOFF * last[best.row]))
-        members, last = np.sort(np.column_stack([members[best.row], best.column]), axis=1), best.value
+        close = reach.where(reach.value >= CUTOFF * last[reach.row])
+        best = close.where((close.column != members[close.row].T).all(axis=0)).first_maxima()
+        members, last = _distinct(np.sort(np.column_stack([members[best.row], best.column])), best.value)
         inner = affinity.at(members[:, :, None], members[:, None, :]) * (1 - np.eye(size + 1))
         mean = (
             (inner.sum(axis=2) * vote_weight[members]).sum(axis=1) / vote_weight[members].sum(axis=1) / size
@@ -104,6 +104,13 @@ def grown_clusters(network: Network, affinity: Rows, weighted: bool) -> list[Clu
         # eq: "score"(C) = sqrt{|C|} frac{∑_{i ∈ C} s_i "mean"_{k ∈ C, k ≠ i} P_{i k}}{∑_{i ∈ C} s_i}
         scored.update(zip(map(tuple, members.tolist()), (np.sqrt(size + 1) * mean).round(12).tolist()))
     return _without_overlaps(sorted(scored, key=lambda cluster: (-scored[cluster], cluster)))
+
+
+def _distinct(members: np.ndarray, last: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A cluster that several seeds reach grows once, by the lowest `last`, which stops it latest."""
+    order = np.lexsort((last, *members.T))
+    first = order[run_starts(*members[order].T)]
+    return members[first], last[first]
 
 
 def _without_overlaps(clusters: list[Cluster]) -> list[Cluster]:

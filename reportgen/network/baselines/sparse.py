@@ -9,7 +9,7 @@ import numpy as np
 from reportgen.core.arrays import owned_spans, run_starts, spans
 from reportgen.network.graph import Network, locate
 
-BLOCK_ROWS, BLOCK_TERMS = 64, 2**16  # so that a block stays in the processor's cache
+BLOCK_ROWS, BLOCK_TERMS = 64, 2**17  # so that a block stays in the processor's cache
 STRIP = 20
 
 
@@ -32,7 +32,8 @@ class Rows(NamedTuple):
         return cls(len(values), np.arange(len(values)), np.arange(len(values)), values)
 
     def where(self, kept: np.ndarray) -> "Rows":
-        return Rows(self.size, self.row[kept], self.column[kept], self.value[kept])
+        positions = np.flatnonzero(kept)
+        return Rows(self.size, self.row[positions], self.column[positions], self.value[positions])
 
     def holding(self, value: np.ndarray) -> "Rows":
         return self._replace(value=value)
@@ -44,6 +45,11 @@ class Rows(NamedTuple):
         largest = np.zeros(self.size)
         np.maximum.at(largest, self.row, self.value)
         return largest
+
+    def first_maxima(self) -> "Rows":
+        """Each row's largest entry, ties by column."""
+        largest = self.where(self.value == self.maxima()[self.row])
+        return largest.where(np.diff(largest.row, prepend=-1) > 0)
 
     def strongest(self, count: int) -> "Rows":
         """Each row's `count` largest entries, ties by column."""
@@ -139,4 +145,6 @@ def _summed(
         position[used] = np.arange(len(used))
         column = position[column]
     column += row[:, None] * len(used)
-    return used, np.bincount(column.ravel(), terms.ravel(), height * len(used)).reshape(height, -1)
+    block = np.zeros((height, len(used)))
+    np.add.at(block.ravel(), column.ravel(), terms.ravel())
+    return used, block

@@ -53,24 +53,13 @@ class MatchedNetwork(NamedTuple):
         """A line per input on what was read, matched and dropped."""
         return [f"{role} ({layout}): {listed(counts)}" for role, (layout, counts) in self.reports.items()]
 
-    def names(self) -> Names:
-        """An index of the proteins by id, gene name and alias."""
-        aliases = self.aliases or [()] * len(self.ids)
-        return Names(
-            Protein((i, label), others, label) for i, label, others in zip(self.ids, self.labels, aliases)
-        )
-
-    def lookup(self, name: str) -> int | None:
-        """The protein with this id, gene name or alias. For many look-ups, keep `names()`."""
-        owner = self.names().owner(name.strip())
-        return self.ids.index(owner.ids[0]) if owner else None
-
     def find(self, name: str) -> int:
-        """As `lookup`, but a name that fits no protein, or several, is refused."""
-        protein = self.lookup(name)
-        if protein is not None:
-            return protein
-        rows = zip(self.ids, self.labels, self.aliases)
+        """The protein with this id, gene name or alias. A name that fits none, or several, is refused."""
+        rows = list(zip(self.ids, self.labels, self.aliases or [()] * len(self.ids)))
+        if owner := Names(Protein((i, label), others, label) for i, label, others in rows).owner(
+            name.strip()
+        ):
+            return self.ids.index(owner.ids[0])
         fitting = [
             i for i, label, others in rows if name.casefold() in map(str.casefold, (i, label, *others))
         ]
