@@ -108,6 +108,16 @@ def test_a_model_of_format_1_gives_the_scores_that_release_1_printed():
     assert load_model(STORED).reads_crowds and not load_model().reads_crowds
 
 
+def test_a_model_of_format_2_gives_the_scores_that_release_2_printed():
+    table = reportgen.rank(NETWORK, model=STORED.with_name("ranking_model_2.json"), top=1000)
+    printed = {
+        "SIM0534 SIM0592": 1.16745,
+        "SIM0139 SIM0246 SIM0438 SIM0502 SIM0520 SIM0752 SIM1094 SIM1125 SIM1199": 0.861774,
+        "SIM0165 SIM0946 SIM1177": -0.182775,
+    }
+    assert dict(zip(table.column("proteins"), table.column("score"))).items() >= printed.items()
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
