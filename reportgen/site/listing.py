@@ -80,8 +80,6 @@ def equations_of(lines: list[str], function: str) -> list[str]:
         current = block.name or current
         if current == function:
             found += [content for kind, content in block.notes if kind == "equation"]
-    if not found:
-        raise LookupError(f"`{function}` has no equation")
     return found
 
 

@@ -7,7 +7,7 @@ from conftest import ROOT
 
 from reportgen.core.tables.table import Table
 from reportgen.results import storage
-from reportgen.site import charts
+from reportgen.site import charts, pages
 from reportgen.site.glossary import Glossary, Term
 
 DESK, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 700}
@@ -68,8 +68,18 @@ def test_a_method_page_opens_with_its_idea_and_key_equations(demo, page):
         page.goto((demo / f"methods/{slug}.html").as_uri())
         assert page.locator("h2").first.inner_text() == "The idea", slug
         assert page.evaluate("document.documentElement.scrollHeight") < 7000, slug
+        asked = (ROOT / f"templates/methods/{slug}.html").read_text("utf-8").count("ui.key_equation(")
+        assert page.locator(".key-equation").count() == asked, slug
         page.locator(".key-equation a[href^='#']").first.click()
         assert page.locator(".block:target .equation, .block:target .code").first.is_visible(), slug
+
+
+def test_a_stored_site_is_drawn_after_a_key_function_was_renamed(demo):
+    site = storage.read(demo)
+    for method in site.methods.values():
+        for module, lines in method.source.items():
+            method.source[module] = [line.replace("def ", "def old_") for line in lines]
+    assert b"The idea" in dict(pages.draw(site))["methods/logistic.html"]
 
 
 def test_no_column_is_cut_on_a_desk(site, page):
