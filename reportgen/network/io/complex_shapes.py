@@ -78,14 +78,21 @@ def _is_stacked(rows: list[list[str]]) -> bool:
 def _holds_columns(table: TextTable, rows: list[Row], is_protein: IsProtein | None, remedy: str) -> bool:
     """Whether each column is a complex under its name. If it may as well be each line, that is refused."""
     names, *below = cells = [row.cells for row in rows]
-    if len(below) < 2 or len(names) < 2 or not _is_stacked(cells):
+    headings = [
+        name for name in names if COLUMN_NAME.fullmatch(simple(name)) and not NUMBERED_COMPLEX.match(name)
+    ]
+    named_lines = most([NAME.search(row[0]) for row in below])
+    if len(below) < 2 or len(names) < 2 or headings or named_lines:
         return False
-    if any(COLUMN_NAME.fullmatch(simple(name)) and not NUMBERED_COMPLEX.match(name) for name in names):
-        return False  # the headings of a table
-    if most([NAME.search(row[0]) for row in below]):
-        return False  # each line starts with a name
+    unclear = InputError(
+        "may hold one complex per line, or one per column under its name", remedy, table.path, rows[0].line
+    )
     if most([COMPLEX_WORD.search(name) for name in names]):
+        if not _is_stacked(cells) or any(PHRASE.search(cell) for row in below for cell in row):
+            raise unclear
         return True
+    if not _is_stacked(cells):
+        return False
     gaps = any("" in row for row in below)  # a short column before a longer one
     foreign = (
         is_protein is not None
@@ -96,8 +103,7 @@ def _holds_columns(table: TextTable, rows: list[Row], is_protein: IsProtein | No
     if gaps and (foreign or any(named)):
         return True
     if gaps or (len(set(map(len, cells))) > 1 and (foreign or most(named))):
-        cause = "may hold one complex per line, or one per column under its name"
-        raise InputError(cause, remedy, table.path, rows[0].line)
+        raise unclear
     return False
 
 

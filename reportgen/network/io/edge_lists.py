@@ -103,7 +103,7 @@ def _check_first_rows(found: Format, header_stated: bool) -> None:
 def _may_be_a_pair(sample: Sheet) -> bool:
     """Whether the header is like `ID1 ID2` above gene names, or like `TP53 MDM2` above Entrez ids."""
     ends, others = sample.header[:2], range(2, len(sample.header))
-    if any(sample.is_numeric(c) and not is_number(sample.header[c]) for c in others):
+    if is_index(ends[0]) or any(sample.is_numeric(c) and not is_number(sample.header[c]) for c in others):
         return False
     symbols = all(SYMBOL_OR_NUMBER.fullmatch(cell) and not COLUMN_NAME.match(simple(cell)) for cell in ends)
     return (symbols and sample.is_numeric(0)) or may_be_genes(sample.header, sample.raw(0) + sample.raw(1))

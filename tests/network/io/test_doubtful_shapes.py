@@ -48,6 +48,13 @@ def test_columns_under_bare_names_are_told_by_the_network_or_the_layout(tmp_path
     assert matched(tmp_path, longest_first, complex_layout="columns") == EXPECTED
 
 
+def test_columns_with_a_hole_are_not_read_as_lines(tmp_path):
+    content = by_columns(["Complex 1", "Complex 2", "Complex 3"], [["YKU70", "", "YKU80"], *MEMBERS[1:]])
+    with pytest.raises(InputError, match="one per column"):
+        complexes(tmp_path, content)
+    assert complexes(tmp_path, content, layout="columns") == EXPECTED
+
+
 @pytest.mark.parametrize("between", ["\n", "\n- ", "\n\t", " ", ", ", "\t"])
 @pytest.mark.parametrize(
     "name", ["Complex {}", "Cluster {} (core)", ">K{}", "K{}:", "[K{}]", "K{} complex", "Complex {}: Ku"]
