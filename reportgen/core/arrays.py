@@ -20,3 +20,10 @@ def spans(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
 def owned_spans(starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each position of `spans`, the number of its range; and the positions."""
     return np.arange(len(lengths)).repeat(lengths), spans(starts, lengths)
+
+
+def largest(groups: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
+    """The largest value in each of `count` groups; 0 in an empty one."""
+    found = np.zeros(count)
+    np.maximum.at(found, groups, values)
+    return found

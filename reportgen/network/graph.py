@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from reportgen.core.arrays import run_starts
+from reportgen.evaluation import metrics
 
 Indices = NDArray[np.intp]
 Floats = NDArray[np.float64]
@@ -133,8 +134,7 @@ class Layer(NamedTuple):
 
 def weight_ranks(weights: Floats) -> Floats:
     """Each weight's rank as a share of all, in (0, 1], which has no unit. Ties share their mean rank."""
-    _, kind, counts = np.unique(weights, return_inverse=True, return_counts=True)
-    return (counts.cumsum() - (counts - 1) / 2)[kind] / len(weights)
+    return metrics.ranks(weights) / len(weights)
 
 
 def overlay(networks: Sequence[Network], names: Sequence[str]) -> tuple[Network, tuple[Layer, ...]]:

@@ -26,10 +26,16 @@ class Pairs(NamedTuple):
     j: np.ndarray
     distance: np.ndarray
 
+    def where(self, wanted: np.ndarray) -> "Pairs":
+        return Pairs(self.i[wanted], self.j[wanted], self.distance[wanted])
+
+    def turned(self) -> "Pairs":
+        """With the two sets exchanged. Each pair keeps its place."""
+        return Pairs(self.j, self.i, self.distance)
+
     def swapped(self) -> "Pairs":
-        """The same pairs with the two sets exchanged."""
-        order = np.argsort(self.j, kind="stable")
-        return Pairs(self.j[order], self.i[order], self.distance[order])
+        """Turned, and in order of the new i."""
+        return self.turned().where(np.argsort(self.j, kind="stable"))
 
 
 def gap_factors(

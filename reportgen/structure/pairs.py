@@ -93,8 +93,8 @@ class Entry:
         header = self.structure.source.header
         if header.is_assembly and self.choice != "none":
             return "biological"
-        in_crystal = header.crystal or not header.method
-        return "crystal" if in_crystal and all(copy.chain in self.listed for copy in copies) else None
+        listed = all(copy.chain in self.listed for copy in copies)
+        return "crystal" if header.may_be_crystal and listed else None
 
     def _distinct_pairs(self) -> list[Repeat]:
         """Assembly by assembly, and then the pairs that only the file has."""

@@ -37,6 +37,11 @@ class Header(NamedTuple):
     def crystal(self) -> bool:
         return "DIFFRACTION" in self.method or "CRYSTALLOGRAPHY" in self.method
 
+    @property
+    def may_be_crystal(self) -> bool:
+        """Whether it names a crystal, or no experiment at all."""
+        return self.crystal or not self.method
+
 
 class Source(NamedTuple):
     header: Header

@@ -3,18 +3,15 @@
 import numpy as np
 
 from reportgen.audit.examples import Page, Step
-from reportgen.core.files import bundled
+from reportgen.audit.examples.interface_model import simulated_pair
 from reportgen.core.tables.table import Table
 from reportgen.structure.hot_spots import residues, terms
 from reportgen.structure.hot_spots.model import bundled_model
 from reportgen.structure.hot_spots.scan import scan
-from reportgen.structure.interface import Interface
-from reportgen.structure.io.readers import read_structure
 
 
 def hot_spots() -> list[Step]:
-    structure = read_structure(min(bundled("simulated_structures").iterdir()))
-    interface = Interface(*(structure.select([chain]) for chain in structure.chains[:2]))
+    interface = simulated_pair()
     found, model = scan(interface), bundled_model()
     position, best = max(enumerate(found.estimates), key=lambda item: item[1].ddg or 0)
     values = np.array(residues.describe(interface)[position].terms)

@@ -14,13 +14,13 @@ from reportgen.structure.io.readers import read_structure
 DRIVERS_SHOWN = 3
 
 
-def _simulated_pair() -> Interface:
+def simulated_pair() -> Interface:
     structure = read_structure(min(bundled("simulated_structures").iterdir()))
     return Interface(*(structure.select([chain]) for chain in structure.chains[:2]))
 
 
 def described() -> list[Step]:
-    pair = _simulated_pair()
+    pair = simulated_pair()
     first, second = descriptors.views([descriptors.describe(pair)], descriptors.ALL)[0]
     chain, half_turn, moves = pair.receptor.xyz, np.diag([-1, -1, 1]), []
     for shift in (0, 2, 20):
@@ -39,7 +39,7 @@ def described() -> list[Step]:
 
 
 def obligate_or_transient() -> list[Step]:
-    row, model = descriptors.describe(_simulated_pair()), classifier.load()
+    row, model = descriptors.describe(simulated_pair()), classifier.load()
     (found,), scorer = model.assess([row]), model.obligate
     assert scorer
     name = found.drivers[0].descriptor
@@ -68,7 +68,7 @@ def _slopes(scorer: curves.Curves, prefix: str) -> dict[str, np.ndarray]:
 
 
 def real_or_crystal() -> list[Step]:
-    rows, model = [descriptors.describe(_simulated_pair())], classifier.load()
+    rows, model = [descriptors.describe(simulated_pair())], classifier.load()
     scorer = model.biological
     assert scorer
     by_sort = {
@@ -125,7 +125,10 @@ def _modules(*names: str) -> list[str]:
 
 PAGES = [
     Page(
-        "descriptors", 138, _modules("descriptors", "chemistry", "patch", "contacts", "symmetry"), described
+        "descriptors",
+        138,
+        [*_modules("descriptors", "chemistry", "patch", "contacts", "symmetry"), "structure.superposition"],
+        described,
     ),
     Page("interface-model", 140, _modules("curves", "classifier"), obligate_or_transient),
     Page("crystal-contacts", 141, _modules("crystal_contacts"), real_or_crystal),

@@ -40,8 +40,8 @@ def _score_row(entry: Entry, field: Field, sampled: Bootstrap) -> Row:
         "best_f_measure": f_so_far.max(axis=1, initial=0),
     }.items():
         row |= spread_cells(name, values)
-    interval = sampled.of(entry.method)
-    row |= {"f_measure_low": max(interval.low, 0), "f_measure_high": min(interval.high, 1)}
+    interval = sampled.of(entry.method).within(0, 1)
+    row |= {"f_measure_low": interval.low, "f_measure_high": interval.high}
     row |= {name: values.mean() for name, values in measures.items()}
     if entry.method != OURS:
         lead = sampled.difference(OURS, entry.method)

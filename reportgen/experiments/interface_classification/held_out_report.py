@@ -78,11 +78,7 @@ def result(held: HeldOut) -> Result:
         "held_out": _scores(held, measures),
         "held_out_calls": _calls(held),
         "tradeoff": _tradeoff(held),
-        "calibration": Table.from_records(
-            {"rows": name, "calls": count, "predicted": predicted, "observed": observed}
-            for name, curve in curves.items()
-            for count, predicted, observed in zip(curve.rows, curve.predicted, curve.observed)
-        ),
+        "calibration": model.reliability_table(curves),
     }
     filled = {name: table for name, table in tables.items() if table.rows}
     pages = ["validation", *model.METHOD_PAGES]

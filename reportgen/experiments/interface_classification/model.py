@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.core.tables.table import Table
-from reportgen.evaluation.metrics import reliability
+from reportgen.evaluation.metrics import Reliability, reliability
 from reportgen.evaluation.nested import Answer, Fold
 from reportgen.experiments.feature_study.study import FeatureStudy
 from reportgen.models import logistic, precision
@@ -77,11 +77,7 @@ def report(study: FeatureStudy, heteromers: np.ndarray | None) -> ModelReport:
             truth[:, heteromers].ravel(), probability[:, heteromers].ravel()
         )
     tables = {
-        "reliability": Table.from_records(
-            {"rows": name, "calls": count, "predicted": predicted, "observed": observed}
-            for name, curve in curves.items()
-            for count, predicted, observed in zip(curve.rows, curve.predicted, curve.observed)
-        ),
+        "reliability": reliability_table(curves),
         "descriptors": _separations(study, answers),
     }
     facts = ModelFacts(
@@ -91,6 +87,15 @@ def report(study: FeatureStudy, heteromers: np.ndarray | None) -> ModelReport:
         validation.by_row(answer.unlike_training for answer in answers).mean(),
     )
     return ModelReport(facts, tables, probability, certificate([answer.residual for answer in answers]))
+
+
+def reliability_table(curves: dict[str, Reliability]) -> Table:
+    """A row for each bin of each named curve."""
+    return Table.from_records(
+        {"rows": name, "calls": count, "predicted": predicted, "observed": observed}
+        for name, curve in curves.items()
+        for count, predicted, observed in zip(curve.rows, curve.predicted, curve.observed)
+    )
 
 
 def certificate(residuals: list[float]) -> Certificate:

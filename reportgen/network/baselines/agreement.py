@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.network.ranking.surroundings import largest
+from reportgen.core.arrays import largest
 from reportgen.network.sets import Overlaps, ProteinSets, overlaps
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.core.arrays import owned_spans, run_starts, spans
+from reportgen.core.arrays import largest, owned_spans, run_starts, spans
 from reportgen.network.graph import Network, locate
 
 BLOCK_ROWS, BLOCK_TERMS = 64, 2**17  # so that a block stays in the processor's cache
@@ -42,14 +42,12 @@ class Rows(NamedTuple):
         return np.bincount(self.row, self.value, self.size)
 
     def maxima(self) -> np.ndarray:
-        largest = np.zeros(self.size)
-        np.maximum.at(largest, self.row, self.value)
-        return largest
+        return largest(self.row, self.value, self.size)
 
     def first_maxima(self) -> "Rows":
         """Each row's largest entry, ties by column."""
-        largest = self.where(self.value == self.maxima()[self.row])
-        return largest.where(np.diff(largest.row, prepend=-1) > 0)
+        maxima = self.where(self.value == self.maxima()[self.row])
+        return maxima.where(np.diff(maxima.row, prepend=-1) > 0)
 
     def strongest(self, count: int) -> "Rows":
         """Each row's `count` largest entries, ties by column."""

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reportgen.core.arrays import largest
 from reportgen.core.workers import Workers
 from reportgen.network.graph import Network
 from reportgen.network.ranking.surroundings import strongest_partners
@@ -109,9 +110,8 @@ def likeness(core: Network, u: np.ndarray, common: np.ndarray) -> np.ndarray:
     It is near 1 only for proteins whose strong partners are each other and the same few others.
     """
     i, j = core.edges.T
-    loop = np.zeros(len(core.proteins))
     # eq: ℓ_i = max_k u_{i k}^2
-    np.maximum.at(loop, core.edges.ravel(), (u * u).repeat(2))
+    loop = largest(core.edges.ravel(), (u * u).repeat(2), len(core.proteins))
     # eq: N_i = S_2(i, i) + ℓ_i^2
     length = strengths(core, u**4) + loop * loop
     # eq: c_2 = frac{S_2(i, j) + u_{i j}^2 (ℓ_i + ℓ_j)}{sqrt{N_i N_j}}

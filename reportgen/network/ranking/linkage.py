@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.core.arrays import run_starts
+from reportgen.core.arrays import largest, run_starts
 from reportgen.network.graph import Network, pair_keys
 from reportgen.network.ranking.sizes import LARGEST
-from reportgen.network.ranking.surroundings import largest
 from reportgen.network.sets import ProteinSets
 
 MAX_ROUNDS = 300  # only a chain of hundreds of tied or ever lighter edges needs more

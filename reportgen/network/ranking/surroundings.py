@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.core.arrays import owned_spans, run_starts
+from reportgen.core.arrays import largest, owned_spans, run_starts
 from reportgen.network.graph import Network, locate
 from reportgen.network.sets import ProteinSets
 
@@ -100,10 +100,3 @@ def margin(inside: Inside, outside: Outside, values: np.ndarray) -> np.ndarray:
     """
     # eq: "margin"_v(X) = "hold"_v(X) − "pull"_v(X)
     return inside.hold(values) - outside.pull(values)
-
-
-def largest(groups: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
-    """The largest value in each of `count` groups; 0 in an empty one."""
-    found = np.zeros(count)
-    np.maximum.at(found, groups, values)
-    return found

@@ -10,7 +10,6 @@ from reportgen.structure.atoms import Structure
 from reportgen.structure.classification import chemistry
 from reportgen.structure.classification.chemistry import HYDROPHOBIC, POLAR
 from reportgen.structure.interface import Interface
-from reportgen.structure.neighbours import Pairs
 from reportgen.structure.parameters import ATOMS, CA, HEAVY_SLOTS
 
 SEALED = 1.0  # Å²; an atom with less left for water is sealed
@@ -34,8 +33,7 @@ class Patch:
         i, self._neighbour = interface.neighbours[which]
         self._first_neighbour = np.searchsorted(i, np.arange(len(self.side) + 1))
         self.neighbours = self.neighbours_of(self.buried > 0)
-        i, j, distance = interface.contacts
-        self.contacts = Pairs(j, i, distance) if which else interface.contacts  # i is an atom of this side
+        self.contacts = interface.contacts.turned() if which else interface.contacts  # i is of this side
 
     def neighbours_of(self, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The pairs of a wanted atom i and an atom j beside it, within their own side."""

@@ -12,6 +12,7 @@ import numpy as np
 
 from reportgen.structure.atoms import Structure
 from reportgen.structure.interface import Interface, same_protein, words_of
+from reportgen.structure.superposition import best_rotation
 
 HALF_OPEN = 4.0  # Å of slide
 LEAST_TURN = np.radians(10)  # a smaller one has no clear axis, and the whole shift counts as the slide
@@ -52,14 +53,6 @@ def matching_residues(first: str, second: str) -> tuple[np.ndarray, np.ndarray]:
 def positions(side: Structure, chain: int) -> np.ndarray:
     """Of each residue's first atom."""
     return side.xyz[side.starts[side.chain_starts[chain] : side.chain_starts[chain + 1]]]
-
-
-def best_rotation(x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """The rotation that lays the points x closest to y once both are centred (Kabsch 1976)."""
-    # eq: U S V^T = ∑_i (y_i − mean(y)) (x_i − mean(x))^T
-    u, _, vt = np.linalg.svd((y - y.mean(axis=0)).T @ (x - x.mean(axis=0)))
-    # eq: R = U diag(1, 1, det(U V^T)) V^T
-    return u @ np.diag([1, 1, np.linalg.det(u @ vt)]) @ vt
 
 
 def slide(x: np.ndarray, y: np.ndarray) -> float:

@@ -35,11 +35,11 @@ def hydrogen_bonds(interface: Interface) -> Pairs:
     receptor, ligand = interface.sides
     near = _within(interface, HYDROGEN_BOND)
     polar = DONOR | ACCEPTOR
-    near = _where(near, polar[receptor.kind[near.i]] & polar[ligand.kind[near.j]])
+    near = near.where(polar[receptor.kind[near.i]] & polar[ligand.kind[near.j]])
     line = ligand.xyz[near.j] - receptor.xyz[near.i]
     receptor_gives, receptor_takes = _roles(receptor, near.i, line)
     ligand_gives, ligand_takes = _roles(ligand, near.j, -line)
-    return _where(near, (receptor_gives & ligand_takes) | (ligand_gives & receptor_takes))
+    return near.where((receptor_gives & ligand_takes) | (ligand_gives & receptor_takes))
 
 
 @np.errstate(invalid="ignore")
@@ -65,15 +65,15 @@ def salt_bridges(interface: Interface) -> Pairs:
     receptor, ligand = interface.sides
     near = _within(interface, SALT_BRIDGE)
     charges = receptor.derived(formal_charges)[near.i] * ligand.derived(formal_charges)[near.j]
-    near = _where(near, charges < 0)
+    near = near.where(charges < 0)
     nearest_first = np.argsort(near.distance.round(6), kind="stable")
     residue_pair = receptor.residue[near.i] * len(ligand.chain) + ligand.residue[near.j]
-    return _where(near, nearest_first[np.unique(residue_pair[nearest_first], return_index=True)[1]])
+    return near.where(nearest_first[np.unique(residue_pair[nearest_first], return_index=True)[1]])
 
 
 def disulfides(interface: Interface) -> Pairs:
     near = _within(interface, DISULFIDE)
-    return _where(near, THIOL[interface.receptor.kind[near.i]] & THIOL[interface.ligand.kind[near.j]])
+    return near.where(THIOL[interface.receptor.kind[near.i]] & THIOL[interface.ligand.kind[near.j]])
 
 
 def disulfide_residues(side: Structure) -> np.ndarray:
@@ -84,8 +84,4 @@ def disulfide_residues(side: Structure) -> np.ndarray:
 
 
 def _within(interface: Interface, cutoff: float) -> Pairs:
-    return _where(interface.contacts, interface.contacts.distance <= cutoff + 1e-9)
-
-
-def _where(pairs: Pairs, wanted: np.ndarray) -> Pairs:
-    return Pairs(pairs.i[wanted], pairs.j[wanted], pairs.distance[wanted])
+    return interface.contacts.where(interface.contacts.distance <= cutoff + 1e-9)

@@ -67,8 +67,8 @@ def faces(interface: Interface, hydrogen_bonds: Pairs) -> Iterator[Face]:
             partner=interface.sides[other],
             residues=residues,
             lost=atoms[BEYOND_ALANINE[side.kind[atoms]]],
-            contacts=_turned(interface.contacts) if own else interface.contacts,
-            hydrogen_bonds=_turned(hydrogen_bonds) if own else hydrogen_bonds,
+            contacts=interface.contacts.turned() if own else interface.contacts,
+            hydrogen_bonds=hydrogen_bonds.turned() if own else hydrogen_bonds,
             exposed=exposed[own],
             partner_exposed=exposed[other],
             buried_area=float(sum(buried.sum() for buried in interface.buried)),
@@ -199,7 +199,3 @@ def side_chain_centres(face: Face, beta: np.ndarray) -> np.ndarray:
 
 def _not_adjacent(side: Structure, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return (np.abs(first - second) > 1) | (side.chain[first] != side.chain[second])
-
-
-def _turned(pairs: Pairs) -> Pairs:
-    return Pairs(pairs.j, pairs.i, pairs.distance)

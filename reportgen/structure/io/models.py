@@ -7,6 +7,7 @@ import numpy as np
 from reportgen.structure.io.records import Parsed, Records
 from reportgen.structure.neighbours import pairs_within
 from reportgen.structure.source import JOINED_MODELS
+from reportgen.structure.superposition import best_rotation
 
 OVERLAP_DISTANCE = 3.0  # Å; the Cα atoms of two real chains stay further apart
 OVERLAP_SHARE = 0.1
@@ -83,8 +84,7 @@ def _is_copy(first: np.ndarray, other: np.ndarray, experimental: bool) -> bool:
     The assembly of an experiment may also be a fibre, whose copies advance along their axis.
     """
     a, b = first - first.mean(axis=0), other - other.mean(axis=0)
-    left, _, right = np.linalg.svd(b.T @ a)  # Kabsch's superposition
-    rotation = left @ np.diag([1, 1, np.sign(np.linalg.det(left @ right))]) @ right
+    rotation = best_rotation(first, other)
     if np.abs(a @ rotation.T - b).max() > EXACT:
         return False
     shift = other.mean(axis=0) - rotation @ first.mean(axis=0)

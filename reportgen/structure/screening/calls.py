@@ -106,7 +106,7 @@ def examine(interface: Interface) -> Examined:
         backbone_only=not all(BEYOND_ALANINE[side.kind].any() for side in interface.sides),
         homomer=interface.homomer,
         shorter_side=min(len(side.chain) for side in interface.sides),
-        may_be_in_crystal=header.crystal or not header.method,
+        may_be_in_crystal=header.may_be_crystal,
     )
 
 
