@@ -90,8 +90,8 @@ def compute(spec: Spec, path: PathLike, context: Context) -> StoredSite:
     return StoredSite(spec.title, spec.description, versions, as_text(spec), experiments, audit.methods(used))
 
 
-def _draw_pages(draft: Path) -> None:
-    for name, content in pages.draw(storage.read(draft)):
+def _draw_pages(draft: Path, stored: StoredSite) -> None:
+    for name, content in pages.draw(stored):
         publish.write_files(draft, {name: content})
 
 
@@ -117,7 +117,7 @@ def build(
         site = compute(loaded, path, Context(workers, Cache.default() if cache else Cache()))
     with publish.drafting(folder) as draft:
         publish.write_files(draft, storage.files(site))
-        _draw_pages(draft)
+        _draw_pages(draft, storage.read(draft))
     note(f"Wrote {folder / 'index.html'}")
     return sum(experiment.failures for experiment in site.experiments.values())
 
@@ -127,7 +127,8 @@ def render(site: PathLike) -> None:
     folder = Path(site)
     storage.require_site(folder)
     with publish.drafting(folder) as draft:
-        names = storage.file_names(storage.read(folder))
+        stored = storage.read(folder)
+        names = storage.file_names(stored)
         publish.write_files(draft, {name: (folder / name).read_bytes() for name in names})
-        _draw_pages(draft)
+        _draw_pages(draft, stored)
     note(f"Wrote {folder / 'index.html'}")

@@ -7,7 +7,7 @@ crystal contact. The records say nothing of a chain that they never list, such a
 """
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -62,6 +62,10 @@ def find(structure: Structure, chains: str | None = None, assembly: Choice = Non
     return iter([entry.named_pair(chains)]) if chains else entry.every_pair()
 
 
+def _side(structure: Structure, by_name: dict[str, Copy], *names: str) -> Structure:
+    return assemblies.made_of(structure, [by_name[name] for name in names])
+
+
 class Entry:
     """A file's chains, and the assemblies that are in use."""
 
@@ -80,6 +84,7 @@ class Entry:
         self.listed = {copy.chain for copy in in_assemblies}
         self.by_name = {copy.name: copy for copy in self.in_file + in_assemblies}
         self.is_trace = np.diff(structure.first_atoms) < 2 * np.diff(structure.chain_starts)
+        self.side = lru_cache(16)(partial(_side, structure, self.by_name))
 
     @cached_property
     def repeats(self) -> Repeats:
@@ -115,12 +120,11 @@ class Entry:
         if len(structure.chains) > FEW_CHAINS:
             # The search refuses chains that are heaped on each other, where every pair would get a row.
             pairs_within(structure.xyz[structure.first_atoms[:-1]], structure.xyz, TOUCHING)
-        side = lru_cache(16)(lambda name: assemblies.made_of(structure, [self.by_name[name]]))
         found = False
         for first, second, assembly, copies in self._distinct_pairs():
             if self.is_trace[first.chain] or self.is_trace[second.chain]:
                 continue
-            interface = Interface(side(first.name), side(second.name))
+            interface = Interface(self.side(first.name), self.side(second.name))
             if interface.contact_count:
                 found = True
                 verdict = self._verdict_without_assembly(first, second) if assembly is None else "biological"

@@ -6,12 +6,12 @@ than the two have with each other.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from reportgen.structure import assemblies, pairs, symmetry
+from reportgen.structure import pairs, symmetry
 from reportgen.structure.atoms import Structure
 from reportgen.structure.interface import TOUCHING, Interface
 from reportgen.structure.neighbours import Pairs
@@ -47,10 +47,6 @@ def whole_partners(interface: Interface) -> "Partners | None":
     return Partners(first, second, among)
 
 
-def _side(entry: pairs.Entry, *names: str) -> Structure:
-    return assemblies.made_of(entry.structure, [entry.by_name[name] for name in names])
-
-
 class Touch(NamedTuple):
     """Two chains alone."""
 
@@ -62,8 +58,7 @@ class Complex:
     """The chains of one file. What is measured of a chain or a pair is shared by all who need it."""
 
     def __init__(self, entry: pairs.Entry) -> None:
-        self.entry = entry
-        self.side = lru_cache(16)(partial(_side, entry))
+        self.entry, self.side = entry, entry.side
         self._touches: dict[frozenset[str], Touch] = {}
         self.derived: dict[object, Any] = {}
 
@@ -78,10 +73,6 @@ class Complex:
             self._touches[key] = Touch(pair.contact_count, dict(zip([first, second], buried)))
         return self._touches[key]
 
-    @cached_property
-    def spheres(self) -> symmetry.Spheres:
-        return symmetry.bounding_spheres(self.entry.structure)
-
     def near_both(self, names: Sequence[str], assembly: int | None) -> list[str]:
         """The other chains of a pair's assembly whose bounding spheres reach both of its own."""
         listed = self.entry.in_file if assembly is None else self.entry.assemblies[assembly]
@@ -90,8 +81,9 @@ class Complex:
         if len(own) < 2 or len(copies) < 3:
             return []
         chain, operator = [copy.chain for copy in copies], np.array([copy.operator for copy in copies])
-        centre = symmetry.moved(self.spheres.centre[chain, None], operator)[:, 0]
-        radius = self.spheres.radius[chain]
+        spheres = self.entry.repeats.spheres
+        centre = symmetry.moved(spheres.centre[chain, None], operator)[:, 0]
+        radius = spheres.radius[chain]
         gap = np.linalg.norm(centre[:, None] - centre[own], axis=2) - radius[:, None] - radius[own]
         near = (copy.name for copy, gaps in zip(copies, gap) if gaps.max() <= TOUCHING)
         return [name for name in dict.fromkeys(near) if name not in names]
@@ -112,7 +104,7 @@ class Complex:
 class PairInComplex(Interface):
     def __init__(self, pair: pairs.Pair, among: Complex) -> None:
         self.names = [side.chains[0] for side in pair.interface.sides]
-        super().__init__(*map(among.side, self.names))
+        super().__init__(*pair.interface.sides)
         self.contacts, self.assembly, self.among = pair.interface.contacts, pair.assembly, among
 
     @cached_property

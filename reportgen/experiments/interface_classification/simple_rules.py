@@ -47,7 +47,8 @@ class Ruler(NamedTuple):
         return (_values(found, [self.descriptor])[:, 0] - self.mean) / self.scale
 
     def opinion(self, found: Labelled, cut: float) -> Opinion:
-        return Opinion(self.score(found), self.score(found) >= cut, self.descriptor)
+        score = self.score(found)
+        return Opinion(score, score >= cut, self.descriptor)
 
 
 def on_real(train: Labelled, test: Labelled) -> dict[str, Opinion]:

@@ -169,7 +169,8 @@ def ranks_within(values: np.ndarray, complexes: np.ndarray) -> np.ndarray:
     scaled = np.zeros(len(values))
     for name in np.unique(complexes):
         rows = complexes == name
-        centred = ranks(values[rows]) - ranks(values[rows]).mean()
+        ranked = ranks(values[rows])
+        centred = ranked - ranked.mean()
         if rows.sum() >= LEAST_IN_COMPLEX and centred.any():
             # eq: u = frac{rank − "mean rank"}{‖rank − "mean rank"‖}
             scaled[rows] = centred / np.linalg.norm(centred)

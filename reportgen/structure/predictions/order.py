@@ -1,7 +1,9 @@
 """A job's models in the predictor's own order, each once."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -22,14 +24,15 @@ class Order(NamedTuple):
 
 def order_of(job: Job) -> Order:
     models = _with_ranking_file(job) if job.predictor == "AlphaFold-Multimer" else list(job.models)
+    summary_of = cache(_summary)
     if job.predictor == "AlphaFold 3":
-        models = _without_stored_twice(models)
+        models = _without_stored_twice(models, summary_of)
     distinct: dict[str, Model] = {}
     for model in sorted(models, key=_is_unfinished):
         distinct.setdefault(model.key, model)
     ranked = [model for model in distinct.values() if model.rank is not None]
     ranked.sort(key=lambda model: model.rank or 0)
-    scores = {model: _score(model) for model in distinct.values() if model.rank is None}
+    scores = {model: _score(summary_of(model)) for model in distinct.values() if model.rank is None}
     ordered = ranked + sorted(scores, key=scores.__getitem__, reverse=True)
     unscored = [] if ranked else [model for model in ordered[1:] if scores[model] == -np.inf]
     return Order(ordered, [ordered[0], *unscored])
@@ -49,18 +52,17 @@ def _summary(model: Model) -> Document:
     return {}
 
 
-def _score(model: Model) -> float:
-    summary = _summary(model)
+def _score(summary: Document) -> float:
     with suppress(StopIteration, ValueError, TypeError):
         return float(np.asarray(next(summary[key] for key in RANKED_BY if key in summary)).item())
     return -np.inf
 
 
-def _without_stored_twice(models: list[Model]) -> list[Model]:
+def _without_stored_twice(models: list[Model], summary_of: Callable[[Model], Document]) -> list[Model]:
     """AlphaFold 3 stores its best sample twice. The two have the same summary."""
-    samples = {model: _summary(model) for model in models if model.rank is None}
+    samples = {model: summary_of(model) for model in models if model.rank is None}
     copies = [model for model in models if model.rank is not None]
-    for summary in filter(None, map(_summary, copies if samples else [])):
+    for summary in filter(None, map(summary_of, copies if samples else [])):
         if twin := next((sample for sample in samples if samples[sample] == summary), None):
             del samples[twin]
     return [*copies, *samples]
