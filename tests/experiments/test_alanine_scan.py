@@ -124,6 +124,21 @@ def test_a_users_table_gets_the_estimates_of_hotspots_and_a_page_of_its_own(scan
     assert "<b>tool" not in page and "FoldX" not in page and str(tmp_path) not in page
 
 
+@pytest.mark.parametrize("above", ["..", "{tmp_path}"])
+def test_no_folder_outside_the_structures_is_published(scanned, tmp_path, above):
+    lines = ["file,mutation,ddg"]
+    for folder in ("secret_1", "secret_2"):
+        (tmp_path / folder).mkdir()
+        shutil.copy(HELICES, tmp_path / folder / "model.pdb")
+        file = f"{above.format(tmp_path=tmp_path)}/{folder}/model.pdb"
+        lines += [f"{file},{written(row)},{row['ddg']}" for row in scanned]
+    (tmp_path / "study").mkdir()
+    (tmp_path / "study/scan.csv").write_text("\n".join(lines))
+    tables = prepared(tmp_path / "study/scan.csv").run().tables
+    assert set(tables["estimates"].column("file")) == {"model.pdb", "model.pdb~2"}
+    assert not any("secret" in table.to_tsv() for table in tables.values())
+
+
 def test_measurements_that_are_all_equal_still_give_a_page(scanned, tmp_path):
     (tmp_path / "scan.csv").write_text("mutation,ddg\n" + "".join(f"{written(row)},0\n" for row in scanned))
     keys = f"kind: alanine-scan, mutations: scan.csv, structures: bundled:simulated_structures/{HELICES.name}"

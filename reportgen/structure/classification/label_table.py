@@ -2,9 +2,8 @@
 
 import os
 import re
-from collections import Counter
 from collections.abc import Callable, Mapping
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import TypeVar
 
 from reportgen.core.errors import InputError
@@ -142,21 +141,3 @@ class LabelTable:
         if cell and not re.fullmatch(r"[1-9][0-9]{0,5}(\.0)?", cell):
             raise InputError(f"{shown(cell)} is not the number of an assembly", "Give one, or leave it empty")
         return int(float(cell)) if cell else None
-
-
-def public_names(files: list[str]) -> list[str]:
-    """A path of any system that leaves the folder of structures is cut to its last name: a site is public.
-
-    Different files that would then look the same are numbered.
-    """
-    paths = {file: PureWindowsPath(file) for file in files}
-    outside = {file: path.name for file, path in paths.items() if _leaves_the_folder(path)}
-    uses, public = Counter(file for file in paths if file not in outside), {}
-    for file, name in outside.items():
-        uses[name] += 1
-        public[file] = name if uses[name] == 1 else f"{name}~{uses[name]}"
-    return [public.get(file, file) for file in files]
-
-
-def _leaves_the_folder(path: PureWindowsPath) -> bool:
-    return bool(path.anchor) or ".." in path.parts or path.parts[:1] == ("~",)

@@ -17,9 +17,10 @@ from reportgen.core.workers import Workers
 from reportgen.structure import alignment, features
 from reportgen.structure.batch import OK, measure_files
 from reportgen.structure.classification import descriptors
-from reportgen.structure.classification.label_table import LabelTable, public_names
+from reportgen.structure.classification.label_table import LabelTable
 from reportgen.structure.families import family_of_each, long_chains
 from reportgen.structure.interface import Interface
+from reportgen.structure.io.folders import public_names
 
 FLAGS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 DECIMALS = 3  # of an energy feature, in kcal/mol

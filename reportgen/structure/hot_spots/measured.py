@@ -1,7 +1,7 @@
 """Measured mutations with their residues' terms: from structures, or from a table that already holds them."""
 
 from collections import Counter, defaultdict
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from reportgen.structure.batch import OK, Measured, Outcome, Task, measure_files
 from reportgen.structure.hot_spots import residues, terms
 from reportgen.structure.hot_spots.mutations import DEVELOP, Columns, Mutation, Site, read_mutations
 from reportgen.structure.interface import Interface
+from reportgen.structure.io.folders import public_names
 from reportgen.structure.parameters import AMINO_ACIDS, LETTERS
 
 SHIPPED, SHIPPED_RIVALS = "alanine_scans.tsv.gz", ("FoldX",)
@@ -153,11 +154,8 @@ def _measurements(
     mutations: list[Mutation], values: np.ndarray, contacts: np.ndarray, columns: Columns
 ) -> Measurements:
     rivals = {name: np.array([one.rivals[k] for one in mutations]) for k, name in enumerate(columns.compare)}
-    # A site never shows the folders of an absolute path.
-    public = [
-        one._replace(file=PureWindowsPath(one.file).name) if PureWindowsPath(one.file).root else one
-        for one in mutations
-    ]
+    files = public_names([one.file for one in mutations])
+    public = [one._replace(file=file) for one, file in zip(mutations, files)]
     return Measurements(public, values, rivals | {CONTACTS: contacts})
 
 

@@ -2,8 +2,9 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from reportgen.core.errors import InputError
@@ -97,3 +98,21 @@ def _by_name(file: str) -> Iterator[tuple[str, bool]]:
         yield file, True
     elif _UNREAD.search(file):
         yield file, False
+
+
+def public_names(files: list[str]) -> list[str]:
+    """A path of any system that leaves the folder of structures is cut to its last name: a site is public.
+
+    Different files that would then look the same are numbered.
+    """
+    paths = {file: PureWindowsPath(file) for file in files}
+    outside = {file: path.name for file, path in paths.items() if _leaves_the_folder(path)}
+    uses, public = Counter(file for file in paths if file not in outside), {}
+    for file, name in outside.items():
+        uses[name] += 1
+        public[file] = name if uses[name] == 1 else f"{name}~{uses[name]}"
+    return [public.get(file, file) for file in files]
+
+
+def _leaves_the_folder(path: PureWindowsPath) -> bool:
+    return bool(path.anchor) or ".." in path.parts or path.parts[:1] == ("~",)
